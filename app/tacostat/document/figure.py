@@ -1,7 +1,9 @@
 """A figure: the data of a plot, never its drawing."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar, Literal
 
 from tacostat.document.scope import Scope
@@ -131,3 +133,7 @@ class Figure:
     @property
     def key(self) -> str:
         return self.scope.key(self.id)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the plot's data, since the function that gives it is a closure."""
+        return {**vars(self), "plot": partial(copy, self.plot())}

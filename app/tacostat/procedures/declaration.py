@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
 from tacostat.document import Claim, Figure, Table
 from tacostat.document.bibliography import bibliography, reference_text
+from tacostat.procedures import procedure
 from tacostat.procedures.examples import Example
 from tacostat.procedures.requests import Request
 from tacostat.stats.tails import Alternative
@@ -79,6 +81,10 @@ class ProcedureResult:
             return self.calibrated.p_values
         return self.p_values or ({"two-sided": float(self.values["p_value"])} if "p_value" in self.values else {})
 
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the tables, since the function that gives them is a closure."""
+        return {**vars(self), "tables": partial(list, self.tables())}
+
 
 @dataclass(frozen=True)
 class Hypotheses:
@@ -118,6 +124,10 @@ class Procedure(Generic[RequestT]):
     @property
     def source(self) -> str:
         return " ".join(reference_text(bibliography()[key]) for key in self.sources)
+
+    def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
+        """Pickle it by its id."""
+        return procedure, (self.id,)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How a report is declared, and what is added to every one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
@@ -9,8 +9,9 @@ from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.study import Study
 from tacostat.document import Body, Finding, Report
 from tacostat.document.prose import listing
+from tacostat.reports import report_type
 from tacostat.reports.needs import RIVALS, Need
-from tacostat.results import Results
+from tacostat.results import Results, Source
 
 Options = TypeVar("Options", bound=ReportOptions)
 
@@ -38,6 +39,10 @@ class ReportType(Generic[Options]):
     keeps_tacolabs_digits: bool = False
     """Other reports let their digits follow the data, unless `precision` is given."""
 
+    def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
+        """Pickle it by its id."""
+        return report_type, (self.id,)
+
     def run(
         self, results: Results, options: Options, shifted: Results | None = None, *, figures_only: bool = False
     ) -> Report:
@@ -59,17 +64,17 @@ class ReportType(Generic[Options]):
             tables=body.tables,
             figures=body.figures,
             notes=tuple(dict.fromkeys((*study.notes, *body.notes))),
-            sources=_sources(study.results),
+            sources=source_lines(study.results.sources),
             sections=body.sections,
             references=body.references,
             highlights=body.highlights,
         )
 
 
-def _sources(results: Results) -> list[str]:
+def source_lines(sources: Mapping[str, Source]) -> list[str]:
     """Write one line per source, so that forty classifiers of one archive are credited once."""
     credited: dict[str, list[str]] = {}
-    for name, source in results.sources.items():
+    for name, source in sources.items():
         if source.origin in _ORIGINS:
             parts = (_ORIGINS[source.origin], source.source, source.citation)
             credited.setdefault(". ".join(part.rstrip(".") for part in parts if part), []).append(name)
