@@ -1,4 +1,4 @@
-"""What the post-hoc report and the single tests share about the z tests of mean ranks."""
+"""What the post-hoc report and the single tests share about mean ranks and their z tests."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -6,8 +6,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.marks import best_marks, is_best
+from tacostat.analyses.omnibus import RANK_NAMES, Overall, holes_text
+from tacostat.analyses.phrases import capitalised, values_text
 from tacostat.document import Style, Table
 from tacostat.stats import post_hoc
+from tacostat.stats.friedman import Ranking
+from tacostat.stats.ties import Floats
 
 StandardError = Annotated[
     post_hoc.StandardError,
@@ -16,6 +22,33 @@ StandardError = Annotated[
         "significance level, so conclusions rest on the null variance of the observed scores."
     ),
 ]
+
+
+def ranks_table(names: Sequence[str], mean_ranks: Floats, ranking: Ranking, **parts: Any) -> Table:
+    """Tabulate mean ranks. `parts` are the table's caption, scope and marks."""
+    heading = capitalised(RANK_NAMES[ranking])
+    return Table(
+        id="mean-ranks",
+        title=f"{heading}s",
+        guide="Mean ranks give an order, but it depends on who else is compared, and a lead may be chance.",
+        index=names,
+        columns=[heading],
+        data=mean_ranks[:, None].tolist(),
+        style=Style.FIXED,
+        **parts,
+    )
+
+
+def mean_ranks_table(comparison: Comparison, test: Overall) -> Table:
+    basis = f"Each algorithm's {RANK_NAMES[test.ranking]} from {values_text(comparison)}."
+    return ranks_table(
+        comparison.algorithms,
+        test.mean_ranks,
+        test.ranking,
+        caption=f"{basis} The lowest is best, and is marked.{holes_text(comparison)}",
+        scope=comparison.scope,
+        marks=best_marks(is_best(test.mean_ranks)[:, None]),
+    )
 
 
 def z_table(tests: post_hoc.PostHoc, names: Sequence[str], **parts: Any) -> Table:

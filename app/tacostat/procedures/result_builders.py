@@ -7,10 +7,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from tacostat.document import Style, Table
+from tacostat.analyses.mean_ranks import ranks_table
+from tacostat.document import Table
 from tacostat.document.prose import counted
 from tacostat.procedures.declaration import Calibrated, ProcedureResult
 from tacostat.stats.counts import expected_counts, simulated_chi_square_p_value
+from tacostat.stats.friedman import Ranking
 from tacostat.stats.goodness_of_fit import KolmogorovSmirnov
 from tacostat.stats.sided import ALTERNATIVES, Sided
 from tacostat.stats.simulation import shuffles
@@ -131,15 +133,9 @@ def with_note(result: ProcedureResult, condition: ArrayLike, note: str) -> Proce
 
 
 def with_mean_ranks(
-    result: ProcedureResult, mean_ranks: Floats, names: Sequence[str], direction: str
+    result: ProcedureResult, mean_ranks: Floats, names: Sequence[str], direction: str, ranking: Ranking = "friedman"
 ) -> ProcedureResult:
-    table = Table(
-        id="mean-ranks",
-        title="Mean ranks",
-        caption=f"The {'lowest' if direction == 'min' else 'highest'} value ranks first; ties share their mean rank.",
-        index=names,
-        columns=["Mean rank"],
-        data=mean_ranks[:, None].tolist(),
-        style=Style.FIXED,
-    )
+    # None is marked as the best, since a test's direction may be only its default.
+    caption = f"The {'lowest' if direction == 'min' else 'highest'} value ranks first; ties share their mean rank."
+    table = ranks_table(names, mean_ranks, ranking, caption=caption)
     return with_table(with_values(result, mean_ranks=mean_ranks), table)

@@ -15,6 +15,7 @@ from tacostat.analyses.differences import gains
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.options import Alpha, ReportOptions, Samples, Seed
 from tacostat.analyses.pairs.pairings import RIVALS_DISCUSSED, OnlyPairsOf, Pairings
+from tacostat.analyses.patterns import Patterns, leading
 from tacostat.analyses.phrases import NAMES_LISTED
 from tacostat.analyses.posteriors.chances import chance_text
 from tacostat.analyses.slugs import unique_slugs
@@ -38,7 +39,6 @@ from tacostat.stats.pairs import Pairs
 from tacostat.stats.ties import Floats
 from tacostat.work_budget import track
 
-_PATTERNS_SHOWN = 16
 _MOST_PAIRS_SAMPLED = 100
 
 
@@ -56,7 +56,7 @@ class MeasureOptions(ReportOptions):
 class _Joint:
     """The algorithms and problems that have every metric."""
 
-    metrics: list[str]
+    patterns: Patterns
     comparisons: list[Comparison]
     problems: list[str]
     pairings: Pairings
@@ -102,14 +102,6 @@ class _Joint:
                 cautious = np.maximum(cautious, checked * (top != all_lost))
         return cautious
 
-    def signs(self, pattern: int) -> str:
-        return " ".join("+" if bit == "1" else "−" for bit in f"{pattern:0{len(self.metrics)}b}")
-
-    def words(self, pattern: int) -> str:
-        signs = dict(zip(self.metrics, self.signs(pattern).split(), strict=True))
-        sides = {word: [m for m in signs if signs[m] == sign] for word, sign in (("better", "+"), ("worse", "−"))}
-        return " but ".join(f"{word} in {listing(metrics)}" for word, metrics in sides.items() if metrics)
-
 
 def build(study: Study, options: MeasureOptions) -> Body:
     """For each pair of algorithms, whether one pattern of wins and losses over the metrics prevails.
@@ -137,7 +129,7 @@ def build(study: Study, options: MeasureOptions) -> Body:
         found.record(body)
         body.tables += (
             _test_table(joint, counts, p_values, found, chances, options),
-            _pattern_table(joint, counts),
+            replace(joint.patterns.table(joint.pairings.labels, counts), scope=joint.scope),
         )
         body.findings += (Finding(t, joint.scope) for t in _findings(joint, counts, found, chances, options))
     return body
@@ -194,7 +186,7 @@ def _joint(study: Study, group: Sequence[Comparison], control: str | None) -> _J
     cells = tuple(f"{problem}, {metric}" for problem in problems for metric in metrics)
     pooled = Cube(Slice(), tuple(algorithms), cells, values.reshape(len(algorithms), -1, 1))
     pairings = Pairings.of(Comparison(pooled, scope, "max", "mean", pairwise=True), control)
-    return _Joint(metrics, list(group), problems, pairings)
+    return _Joint(Patterns(metrics, len(problems)), list(group), problems, pairings)
 
 
 def _gains(comparison: Comparison, algorithms: Sequence[str], problems: Sequence[str]) -> Floats:
@@ -220,7 +212,7 @@ def _test_table(
     adjusted, marked = found.adjusted, found.in_last_column(5)
     rows, top = np.arange(len(counts)), counts.argmax(axis=1)
     alone = (counts == counts[rows, top][:, None]).sum(axis=1) == 1
-    patterns = [joint.signs(pattern) if single else "Tied" for pattern, single in zip(top, alone, strict=True)]
+    patterns = [joint.patterns.signs(pattern) if single else "Tied" for pattern, single in zip(top, alone, strict=True)]
     with np.errstate(invalid="ignore"):  # A pair may share no problem.
         ratio_p_values = pattern_glrt(counts).p_value
     numbers = np.column_stack([counts[rows, top], ratio_p_values, p_values, adjusted, chances[rows, top]])
@@ -228,9 +220,9 @@ def _test_table(
     return Table(
         id="multiple-measures",
         title="Joint tests on several metrics",
-        caption=f"{_legend(joint)} The asymptotic likelihood-ratio (LR) test and the exact sign test ask whether the "
-        "commonest pattern is likelier than the next; Holm's adjustment is of the exact p-values, over the pairs "
-        "shown. P(likeliest) is the posterior probability that it is the likeliest of all, "
+        caption=f"{joint.patterns.legend} The asymptotic likelihood-ratio (LR) test and the exact sign test ask "
+        "whether the commonest pattern is likelier than the next; Holm's adjustment is of the exact p-values, over the "
+        "pairs shown. P(likeliest) is the posterior probability that it is the likeliest of all, "
         f"{method}. A pair is marked only if all its signs agree.{found.legend}",
         guide="All signs + means that the first algorithm wins in every metric at once. Mixed signs mean a trade-off.",
         scope=joint.scope,
@@ -241,34 +233,6 @@ def _test_table(
         marks=[[*row, None] for row in marked["marks"]],
         signs=marked["signs"] and [[*row, None] for row in marked["signs"]],
     )
-
-
-def _pattern_table(joint: _Joint, counts: Floats) -> Table:
-    shown = _leading(counts.sum(axis=0))
-    cut = f" Only the {len(shown)} commonest patterns are shown." * (len(shown) < counts.shape[1])
-    return Table(
-        id="patterns",
-        title="Problems with each pattern",
-        caption=f"{_legend(joint)} A tie splits a problem evenly between + and −.{cut}",
-        guide="A pair that ties in a metric on most problems has two equally common patterns, so neither can prevail.",
-        scope=joint.scope,
-        index=joint.pairings.labels,
-        columns=[joint.signs(pattern) for pattern in shown],
-        data=counts[:, shown].tolist(),
-        style=Style.COUNT,
-    )
-
-
-def _legend(joint: _Joint) -> str:
-    return (
-        f"A pattern says whether the first algorithm of a pair is better (+) or worse (−) in {listing(joint.metrics)}, "
-        f"in that order, on one of {counted(len(joint.problems), 'problem')}."
-    )
-
-
-def _leading(weights: Floats) -> list[int]:
-    """Pick the weightiest patterns, from all better to all worse."""
-    return sorted(np.argsort(-weights, kind="stable")[:_PATTERNS_SHOWN].tolist(), reverse=True)
 
 
 def _findings(
@@ -282,8 +246,8 @@ def _findings(
     for row, rival, turn in islice(decided, RIVALS_DISCUSSED):
         pattern = int(counts[row, ::turn].argmax())
         yield (
-            f"Against {rival}, one pattern is significantly the commonest: {subject} is {joint.words(pattern)} "
-            f"on {counts[row].max():g} of {counted(shared[row], 'problem')} (adjusted "
+            f"Against {rival}, one pattern is significantly the commonest: {subject} is "
+            f"{joint.patterns.words(pattern)} on {counts[row].max():g} of {counted(shared[row], 'problem')} (adjusted "
             f"{p_equals(adjusted[row], options.precision)}; posterior probability {chance_text(chances[row].max())})."
         )
         subject = pairings.subject_name
@@ -310,8 +274,8 @@ def _findings(
 def _figures(joint: _Joint, drawn: list[int], chances_of: Callable[[Floats], Floats]) -> Iterator[Figure]:
     def plot(row: int) -> Intervals:
         chances = chances_of(joint.counts(joint.pairings.pairs[[row]])[0])
-        shown = _leading(chances)
-        names = [joint.words(pattern) if len(joint.metrics) <= 3 else joint.signs(pattern) for pattern in shown]
+        shown = leading(chances)
+        names = list(map(joint.patterns.words if len(joint.patterns.metrics) <= 3 else joint.patterns.signs, shown))
         return Intervals(
             names=names, estimate=chances[shown].tolist(), label="Probability of being the likeliest", reference=0
         )
@@ -323,7 +287,7 @@ def _figures(joint: _Joint, drawn: list[int], chances_of: Callable[[Floats], Flo
             id=f"patterns-{slugs[row]}",
             title=f"Likeliest pattern: {labels[row]}",
             series="Likeliest pattern of each pair",
-            caption=f"The posterior probability that each pattern is the likeliest. {_legend(joint)}",
+            caption=f"The posterior probability that each pattern is the likeliest. {joint.patterns.legend}",
             guide="One point near 1 means that the pair's relation is clear; several apart from 0, that it is not.",
             scope=joint.scope,
             plot=partial(plot, row),

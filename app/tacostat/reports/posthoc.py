@@ -7,11 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.contrasts import contrast_table
 from tacostat.analyses.control import comparisons_with, named_control
 from tacostat.analyses.decisions import if_same_side
 from tacostat.analyses.gaps import failures_table
 from tacostat.analyses.marks import is_significant
-from tacostat.analyses.mean_ranks import StandardError, published_table
+from tacostat.analyses.mean_ranks import StandardError, mean_ranks_table, published_table
 from tacostat.analyses.omnibus import (
     RANK_NAMES,
     Overall,
@@ -25,10 +26,8 @@ from tacostat.analyses.options import AcrossProblemsOptions, Control
 from tacostat.analyses.pairs.figures import cd_figure, heat_map_figure
 from tacostat.analyses.pairs.signed_ranks import SignedRanks, signed_ranks_of
 from tacostat.analyses.pairs.tables import (
-    contrast_table,
     control_table,
     effects_table,
-    mean_ranks_table,
     pairs_table,
     standing_table,
 )

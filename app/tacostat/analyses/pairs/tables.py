@@ -1,20 +1,16 @@
 """Tables of pairwise comparisons across problems."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import as_effect, gains
-from tacostat.analyses.marks import best_marks, is_best
-from tacostat.analyses.omnibus import RANK_NAMES, Overall, holes_text
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
-from tacostat.analyses.phrases import adjustment_name, capitalised, differences_text, marks_text, values_text
+from tacostat.analyses.phrases import adjustment_name, differences_text, marks_text
 from tacostat.document import Mark, Style, Table
-from tacostat.stats.batches import batches
-from tacostat.stats.hodges_lehmann import contrasts_of, row_medians
+from tacostat.stats.hodges_lehmann import row_medians
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.ties import Floats
 
@@ -123,24 +119,6 @@ def median_effects(comparison: Comparison, subject: int, rivals: Sequence[int]) 
     return as_effect(comparison, row_medians(gains(comparison, np.array([(subject, rival) for rival in rivals]))))
 
 
-def mean_ranks_table(comparison: Comparison, test: Overall) -> Table:
-    name = RANK_NAMES[test.ranking]
-    heading = capitalised(name)
-    return Table(
-        id="mean-ranks",
-        title=f"{heading}s",
-        caption=f"Each algorithm's {name} from {values_text(comparison)}. The lowest is best, and is marked."
-        + holes_text(comparison),
-        guide="Mean ranks give an order, but it depends on who else is compared, and a lead may be chance.",
-        scope=comparison.scope,
-        index=comparison.algorithms,
-        columns=[heading],
-        data=test.mean_ranks[:, None].tolist(),
-        style=Style.FIXED,
-        marks=best_marks(is_best(test.mean_ranks)[:, None]),
-    )
-
-
 def effects_table(ranks: SignedRanks) -> Table:
     comparison = ranks.comparison
     return Table(
@@ -153,28 +131,4 @@ def effects_table(ranks: SignedRanks) -> Table:
         columns=comparison.algorithms,
         data=ranks.effects.tolist(),
         style=Style.FIXED,
-    )
-
-
-def contrast_table(comparison: Comparison) -> Table:
-    """Estimate the typical gap between every two algorithms, in the data's units whatever the tests' scale."""
-    size, raw = len(comparison.algorithms), replace(comparison, differences="absolute", printing=None)
-    pairs = pairs_of(size)
-    parts = batches(len(pairs), len(comparison.cube.problems), 1 << 20)
-    medians = np.concatenate([row_medians(gains(raw, pairs[part])) for part in parts])
-    estimates = contrasts_of(size, 0 - comparison.sign * medians)
-    undefined = " A cell is empty where infinite results or gaps leave it undefined." * bool(np.isnan(estimates).any())
-    return Table(
-        id="contrast",
-        title="Contrast estimation",
-        caption=f"The row minus the column, in the data's units, estimated from the median differences of "
-        f"{differences_text(raw)}. A {'negative' if comparison.sign > 0 else 'positive'} value favours the row."
-        + undefined,
-        guide="The typical gap between two algorithms. It means something only if the problems share a scale, as "
-        "accuracies do; no claim rests on it.",
-        scope=comparison.scope,
-        index=comparison.algorithms,
-        columns=comparison.algorithms,
-        data=estimates.tolist(),
-        style=comparison.style,
     )

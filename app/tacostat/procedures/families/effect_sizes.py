@@ -1,12 +1,13 @@
 """How large a difference is."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from tacostat.analyses.contrasts import estimates_table
 from tacostat.document import Figure, Style, Table
 from tacostat.document.prose import fixed_text
 from tacostat.procedures import examples
@@ -125,22 +126,12 @@ def _contrasts(request: Matrix, context: RunContext) -> ProcedureResult:
     count = request.matrix.shape[1]
     estimates, names = contrast_estimation(request.matrix), context.headings("matrix", count)
     high, low = divmod(int(estimates.argmax()), count)
-    computation = "From the medians, over the problems, of the differences of every two algorithms."
-    table = Table(
-        id="contrasts",
-        title="Estimated differences",
-        caption=f"Row minus column. {computation}",
-        index=names,
-        columns=names,
-        data=estimates.tolist(),
-        style=Style.VALUE,
-    )
     widest = f"The widest gap is {names[high]} − {names[low]}, estimated at {context.number(estimates[high, low])}."
     return ProcedureResult(
         values={"estimates": estimates},
-        computation=computation,
+        computation="From the medians, over the problems, of the differences of every two algorithms.",
         conclusion=widest if estimates.any() else "Every estimated difference is 0.",
-        tables=lambda: [table],
+        tables=lambda: [replace(estimates_table(names, estimates, "their values on each problem"), id="contrasts")],
     )
 
 

@@ -74,7 +74,12 @@ def _are_withheld(found: post_hoc.PostHoc, names: Sequence[str], context: RunCon
 
 
 def _pairs_result(
-    found: post_hoc.PostHoc, names: Sequence[str], context: RunContext, direction: str, how: str
+    found: post_hoc.PostHoc,
+    names: Sequence[str],
+    context: RunContext,
+    direction: str,
+    how: str,
+    ranking: Ranking = "friedman",
 ) -> ProcedureResult:
     """Tabulate the pairs, and say which differ. `how` says how the adjusted p-values were found."""
     alpha = context.alpha
@@ -112,7 +117,7 @@ def _pairs_result(
     result = ProcedureResult(
         values=values, computation=computation, conclusion=conclusion, tables=tables, claims=claims
     )
-    return with_mean_ranks(result, found.mean_ranks, names, direction)
+    return with_mean_ranks(result, found.mean_ranks, names, direction, ranking)
 
 
 def _with_diagram(
@@ -144,7 +149,7 @@ def _friedman_post_hoc(request: FriedmanPostHocRequest, context: RunContext) -> 
         post_hoc.friedman_post_hoc, test, control=request.control, adjust=request.adjust, alpha=request.alpha
     )
     found, names = compare(), context.headings("matrix", count)
-    result = _pairs_result(found, names, context, request.direction, _adjustment(request.adjust))
+    result = _pairs_result(found, names, context, request.direction, _adjustment(request.adjust), request.ranking)
     result = with_values(result, se=found.se)
     if request.standard_error == "published" and request.ranking != "friedman":
         result = _beside_published(result, compare(standard_error="published"), names)

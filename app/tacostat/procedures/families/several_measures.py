@@ -1,15 +1,11 @@
 """Two algorithms on several measures at once."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import Annotated
 
-import numpy as np
-
 from tacostat.analyses.options import Samples, Seed
+from tacostat.analyses.patterns import Patterns
 from tacostat.analyses.posteriors.chances import chance_text
-from tacostat.document import Style, Table
-from tacostat.document.prose import listing
 from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.phrases import BLOCKS
@@ -22,11 +18,10 @@ from tacostat.stats.multiple_measures import (
     pattern_glrt,
     pattern_probabilities,
 )
-from tacostat.stats.ties import Floats
 
 _PATTERNS = (
     f"Each problem gives a pattern of the 2 to {MOST_MEASURES} measures on which x is the larger; a tie is split "
-    "between both. Patterns are listed as binary numbers, the first measure being the highest bit."
+    "between both. The JSON lists patterns as binary numbers, the first measure being the highest bit."
 )
 
 
@@ -40,24 +35,10 @@ class SampledMeasures(Measures):
     seed: Seed = 0
 
 
-def _patterns(measures: int) -> list[str]:
-    return [" ".join("<>"[int(bit)] for bit in f"{code:0{measures}b}") for code in range(2**measures)]
-
-
-def _table(columns: Mapping[str, Floats], request: Measures, context: RunContext) -> Table:
-    measures = request.x.shape[1]
+def _patterns(request: Measures, context: RunContext) -> Patterns:
     compared = zip(context.names.get("x", ()), context.names.get("y", ()), strict=False)
-    order = listing(f"{x} against {y}" for x, y in compared) or "column by column"
-    return Table(
-        id="patterns",
-        title="Patterns of the measures",
-        caption=f"Whether x is below (<) or above (>) y: {order}. A tie counts half for each.",
-        stub="Pattern",
-        index=_patterns(measures),
-        columns=list(columns),
-        data=np.column_stack(list(columns.values())).tolist(),
-        style=[Style.COUNT, Style.FIXED][: len(columns)],
-    )
+    measures = [f"measure {number}" for number in range(1, request.x.shape[1] + 1)]
+    return Patterns([f"{x} against {y}" for x, y in compared] or measures, len(request.x), "larger", "smaller")
 
 
 def _likelihood_ratio(request: Measures, context: RunContext) -> ProcedureResult:
@@ -65,23 +46,18 @@ def _likelihood_ratio(request: Measures, context: RunContext) -> ProcedureResult
     test = pattern_glrt(counts)
     result = chi_square(test.statistic, test.p_value, test.df, counts=counts)
     result = with_calibrated(result, pattern_exact_p_values(counts), "is that of the exact sign test of the two counts")
-    return with_table(result, _table({"Problems": counts}, request, context))
+    return with_table(result, _patterns(request, context).table(["x vs y"], counts[None]))
 
 
 def _posterior(request: SampledMeasures, context: RunContext) -> ProcedureResult:
-    counts, measures = pattern_counts(request.x, request.y), request.x.shape[1]
+    counts, patterns = pattern_counts(request.x, request.y), _patterns(request, context)
     chances = pattern_probabilities(counts, samples=request.samples, seed=request.seed)
-    best = int(chances.argmax())
-    larger = [str(index + 1) for index in range(measures) if best >> (measures - 1 - index) & 1]
-    where = {0: "no measure", 1: f"measure {listing(larger)} alone", measures: "every measure"}.get(
-        len(larger), f"measures {listing(larger)} alone"
-    )
     return ProcedureResult(
         values={"counts": counts, "probabilities": chances},
         computation=simulated(request.samples, request.seed),
-        conclusion=f"With probability {chance_text(chances[best])}, "
-        f"the most common pattern is that x is larger than y on {where}.",
-        tables=lambda: [_table({"Problems": counts, "P(most common)": chances}, request, context)],
+        conclusion=f"With probability {chance_text(chances.max())}, "
+        f"the most common pattern is that x is {patterns.words(int(chances.argmax()))}.",
+        tables=lambda: [patterns.table(["x vs y"], counts[None], chances)],
     )
 
 

@@ -58,7 +58,8 @@ def _omnibus(
     elif is_significant(result.values["p_value"], context.alpha) != rejects(test, context.alpha):
         note = "The reports use the F form of this test, by Iman and Davenport, which decides otherwise here"
         result = with_note(result, True, f"{note} ({p_equals(test.p_value, context.precision)}).")
-    return with_mean_ranks(result, test.mean_ranks, context.headings("matrix", test.df + 1), request.direction)
+    names = context.headings("matrix", test.df + 1)
+    return with_mean_ranks(result, test.mean_ranks, names, request.direction, ranking)
 
 
 def _page(request: PageRequest, _: RunContext) -> ProcedureResult:
