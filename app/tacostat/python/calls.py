@@ -14,10 +14,12 @@ from tacostat.settings import Settings
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_VARIABLES = [f"TACOSTAT_{name.upper()}" for name in Settings.model_fields]
+
 
 def current_context() -> Context:
     """Keep one context, and so one connection to the database, while the settings stay the same."""
-    return _context(tuple(os.environ.get(f"TACOSTAT_{name.upper()}") for name in Settings.model_fields))
+    return _context(tuple(map(os.environ.get, _VARIABLES)))
 
 
 @lru_cache(maxsize=1)

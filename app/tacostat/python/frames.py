@@ -86,16 +86,17 @@ def _as_folds(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _index_levels(frame: pd.DataFrame, by_labels: bool | None) -> list["pd.Index[Any]"]:
     """List the levels of the index that are labels. Bare numbers mostly are only the rows' positions."""
-    if not by_labels and frame.index.identical(pd.RangeIndex(len(frame))):
+    index = frame.index
+    if not by_labels and isinstance(index, pd.RangeIndex) and (index.start, index.step, index.name) == (0, 1, None):
         return []
-    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
-    headers = _headers(frame)
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
     named = [level for level in levels if not is_bare(level)]
-    roles = {role_of(str(name)) for name in (*headers, *(level.name for level in named))} - {None}
     numbered = [level for level in levels if level.name is None and level.dtype.kind in "iuf"]
-    others = [level for level in levels if not any(level is each for each in numbered)]
-    if len(numbered) != 1 or not frame.index.is_unique or roles - {"algorithm"}:
+    if len(numbered) != 1 or not index.is_unique:
         return named
+    if {role_of(str(name)) for name in (*_headers(frame), *(level.name for level in named))} - {None, "algorithm"}:
+        return named
+    others = [level for level in levels if not any(level is each for each in numbered)]
     (numbers,) = numbered
     if others:  # As `stack` gives: one column, whose numbers recur for each algorithm.
         are_problems = len(others) == frame.shape[1] == 1 and numbers.has_duplicates

@@ -15,6 +15,7 @@ from tacostat.work_budget import checked, checkpoint
 # NumPy compares with plain integers several times faster than with members of an enumeration.
 EMPTY, MISSING, WORD, NUMBER, PERCENT, DECORATED, GROUPED, SERIES, AMBIGUOUS = map(int, Kind)
 _STEP = 500_000
+_FEW_ROWS = 64
 
 Counts = NDArray[np.signedinteger]
 
@@ -113,6 +114,8 @@ class Cells:
     def labels(self, column: int) -> Labels:
         checkpoint()
         keys = self.codes[:, column]
+        if len(keys) <= _FEW_ROWS:
+            return Labels.of(list(map(self._text, keys.tolist(), self.values[:, column].tolist())))
         stored = (keys == 0) & (self.kinds[:, column] == NUMBER)
         numbers = np.empty(0)
         if stored.any():
@@ -142,9 +145,9 @@ def _distinct(values: Floats) -> tuple[Floats, NDArray[np.integer]]:
 
 
 def count_in_rows(mask: Mask) -> Counts:
-    """NumPy sums along short rows slowly, and tall narrow tables are the large ones."""
+    """Count the marked cells of each row."""
     checkpoint()
-    if len(mask) < 1_000 or mask.shape[1] > 16:
+    if not _is_tall(mask):
         return np.asarray(mask.view(np.uint8).sum(axis=1, dtype=np.int32))
     counts = np.zeros(len(mask), dtype=np.int8)
     for column in mask.T:
@@ -154,8 +157,12 @@ def count_in_rows(mask: Mask) -> Counts:
 
 def in_columns(mask: Mask) -> list[bool]:
     """Whether each column has a marked cell."""
-    marked = [column.any() for column in mask.T] if mask.shape[1] <= 16 else np.atleast_1d(mask.any(axis=0))
-    return list(map(bool, marked))
+    return [bool(column.any()) for column in mask.T] if _is_tall(mask) else mask.any(axis=0).tolist()
+
+
+def _is_tall(mask: Mask) -> bool:
+    """NumPy reduces tall, narrow tables slowly unless it goes column by column, and those are the large ones."""
+    return len(mask) >= 1_000 and mask.shape[1] <= 16
 
 
 def in_order_of_mention(keys: NDArray[np.integer], size: int) -> tuple[list[int], Codes]:

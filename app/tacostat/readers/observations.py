@@ -1,5 +1,6 @@
 """What a careful colleague would notice in a set of results. None of it changes them."""
 
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -32,7 +33,7 @@ class _Cells:
             measured &= places >= 0
         if not measured.all():
             keys, values = keys[measured], values[measured]
-        size = int(np.prod(self.shape))
+        size = math.prod(self.shape)
         distinct = np.arange(size)
         if size > 2 * len(keys):
             distinct, keys = np.unique(keys, return_inverse=True)
@@ -64,9 +65,9 @@ def observe(results: Results) -> list[str]:
 
 def _identical(results: Results, cells: _Cells) -> list[str]:
     alike = defaultdict(list)
-    arrays = (cells.problem, cells.slice, cells.counts, cells.lowest, cells.highest, cells.sums)
+    summaries = np.array([cells.problem, cells.slice, cells.counts, cells.lowest, cells.highest, cells.sums])
     for code, name in enumerate(results.algorithms):
-        alike[b"".join(array[cells.of(code)].tobytes() for array in arrays)].append(name)
+        alike[summaries[:, cells.of(code)].tobytes()].append(name)
     return [
         f"{some(names[:-1])} and {names[-1]} are identical in every cell. Is one a copy of the other?"
         for key, names in alike.items()
@@ -83,9 +84,10 @@ def _lookalikes(results: Results, cells: _Cells) -> list[str]:
 
 
 def _runs(results: Results, cells: _Cells) -> list[str]:
-    notes = []
-    if cells.counts.min() < cells.counts.max():
-        notes.append(f"Run counts differ between cells, from {cells.counts.min():,} to {cells.counts.max():,}.")
+    fewest, most = cells.counts.min(), cells.counts.max()
+    if most == 1:
+        return []
+    notes = [f"Run counts differ between cells, from {fewest:,} to {most:,}."] if fewest < most else []
     varied = np.bincount(cells.algorithm, cells.lowest < cells.highest, cells.shape[0])
     repeated = np.bincount(cells.algorithm, cells.counts > 1, cells.shape[0])
     if names := [results.algorithms[code] for code in np.flatnonzero((varied == 0) & (repeated > 0))]:
@@ -163,7 +165,7 @@ def _filler_cells(results: Results, cells: _Cells) -> list[str]:
     suspects = suspects[np.log10(cells.lowest[suspects]) % 1 == 0]
     column = cells.problem * cells.shape[2] + cells.slice
     found: dict[str, None] = {}
-    for at in suspects[np.linspace(0, len(suspects) - 1, min(len(suspects), 20)).astype(int)].tolist():
+    for at in suspects[:: 1 + len(suspects) // 20].tolist():
         value = cells.lowest[at]
         others = cells.lowest[(column == column[at]) & (cells.lowest != value)]
         far = (others > value * _FILLER_GAP).all() or (value >= 1e8 and (others * _FILLER_GAP < value).all())

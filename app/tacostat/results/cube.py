@@ -129,11 +129,13 @@ class Cube:
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
-        counts: NDArray[np.intp] = np.count_nonzero(~np.isnan(self.values), axis=2)
+        counts: NDArray[np.intp] = (self.values == self.values).sum(axis=2)
         return counts
 
     @cached_property
     def means(self) -> Floats:
+        if self.values.shape[2] == 1:
+            return self.values[..., 0]
         filled = np.where(np.isnan(self.values), 0.0, self.values)
         with np.errstate(all="ignore"):
             means: Floats = filled.sum(axis=2) / self.counts
@@ -187,10 +189,11 @@ class Cube:
 
 def occurrences(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     """Count, for each entry, the earlier ones that have its key."""
-    order = stable_order(keys)
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    order, positions = stable_order(keys), np.arange(len(keys))
+    rising, starts = keys[order], positions.copy()
+    starts[1:] *= rising[1:] != rising[:-1]
     occurrence = np.empty_like(keys)
-    occurrence[order] = np.arange(len(keys)) - np.repeat(starts, np.diff(starts, append=len(keys)))
+    occurrence[order] = positions - np.maximum.accumulate(starts)
     return occurrence
 
 

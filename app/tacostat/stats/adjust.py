@@ -42,9 +42,10 @@ def adjusted_p_values(
         return np.array([bergmann_hommel(family) for family in families]).reshape(given.shape)
     rows, order = np.arange(len(families))[:, None], np.argsort(families, axis=1)
     rising = families[rows, order]
-    sizes = np.count_nonzero(~np.isnan(families), axis=1)
-    for size in set(sizes.tolist()) - {0}:
-        alike = sizes == size
+    sizes = (families == families).sum(axis=1)
+    distinct = set(sizes.tolist())
+    for size in distinct - {0}:
+        alike = sizes == size if len(distinct) > 1 else slice(None)
         rising[alike, :size] = _adjusted(rising[alike, :size], adjust, alpha, untested)
     adjusted = np.empty_like(families)
     adjusted[rows, order] = np.minimum(rising, 1)

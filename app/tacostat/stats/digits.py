@@ -1,7 +1,7 @@
 """The digits to which each source printed its values, so that rounding alone never makes a difference."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -31,9 +31,10 @@ class Printing:
         """Infer each source's format from values[source, ...]. None where all sources print alike."""
         if len(values) < 2:
             return None
-        samples = [_sample(source.ravel()) for source in values]
+        usable = np.isfinite(values) & (values != 0)
+        samples = [_sample(source[own]) for source, own in zip(values, usable, strict=True)]
         digits, before_point = _digits_shown(np.concatenate(samples))
-        ends = np.cumsum([0, *map(len, samples)]).tolist()
+        ends = accumulate(map(len, samples), initial=0)
         formats = [_format_of(digits[start:end], before_point[start:end]) for start, end in pairwise(ends)]
         return None if len(set(formats)) == 1 else cls(*np.array(formats).T)
 
@@ -85,9 +86,8 @@ def grouped(values: Floats, tolerance: float) -> Floats:
 
 
 def _sample(values: Floats) -> Floats:
-    """Pick values that show digits, spread evenly over one source's."""
-    usable = values[np.isfinite(values) & (values != 0)]
-    return np.asarray(usable[:: 1 + len(usable) // _VALUES_LOOKED_AT])
+    """Pick values spread evenly over one source's."""
+    return values[:: 1 + len(values) // _VALUES_LOOKED_AT]
 
 
 def _format_of(digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:

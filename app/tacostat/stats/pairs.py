@@ -1,5 +1,7 @@
 """Pairs of algorithms, in the one order that every test uses."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,14 +11,18 @@ Pairs = NDArray[np.intp]
 """One row [a, b] per pair."""
 
 
+@lru_cache(maxsize=16)
 def pairs_of(count: int, control: int | None = None) -> Pairs:
-    """List the pairs. (0, 1), (0, 2), …, (1, 2), …; with a control, (j, control) for every other j."""
+    """List the pairs, read-only: (0, 1), (0, 2), …, (1, 2), …; with a control, (j, control) for every other j."""
     positions = np.arange(count)
     if control is None:
-        return np.argwhere(positions[:, None] < positions)
-    if not 0 <= control < count:
+        pairs = np.argwhere(positions[:, None] < positions)
+    elif 0 <= control < count:
+        pairs = np.column_stack([positions[positions != control], np.full(count - 1, control)])
+    else:
         raise InputError(f"The control must be an index from 0 to {count - 1}, not {control}.")
-    return np.column_stack([positions[positions != control], np.full(count - 1, control)])
+    pairs.flags.writeable = False
+    return pairs
 
 
 def square(count: int, pairs: Pairs, forward: ArrayLike, backward: ArrayLike) -> NDArray[np.float64]:

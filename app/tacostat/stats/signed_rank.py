@@ -107,7 +107,7 @@ def _test(rows: Iterable[Floats], shape: tuple[int, ...], alternative: Alternati
             ranked.positive.sum(axis=1),
             ranked.r_plus,
             ranked.tie_term,
-            np.count_nonzero(~np.isnan(differences), axis=1),
+            (differences == differences).sum(axis=1),
             alternative,
             method,
         )
@@ -157,8 +157,10 @@ def _approximate(
     )
     total = n * (n + 1) / 2
     variance = total * (2 * n + 1) / 12 - tie_term / 48
-    p_values = normal_p_value(r_plus, total / 2, variance, alternative, continuity=0.5)
-    return SignedRank(n, positives, r_plus, np.where(exact, np.nan, p_values), exact)
+    p_values = np.full(exact.shape, np.nan)
+    if not exact.all():
+        np.copyto(p_values, normal_p_value(r_plus, total / 2, variance, alternative, continuity=0.5), where=~exact)
+    return SignedRank(n, positives, r_plus, p_values, exact)
 
 
 def _joined(parts: list[SignedRank], shape: tuple[int, ...], alternative: Alternative) -> SignedRank:

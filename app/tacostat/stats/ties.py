@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tacostat.stats.batches import batches
+from tacostat.stats.batches import CACHED_VALUES, batches
 
 Floats = NDArray[np.float64]
 
@@ -19,11 +19,20 @@ _SHIFTS = [*range(350), *range(-308, 0)]
 _UP = np.array([float(f"1e{min(max(s, 0), 308)}") for s in _SHIFTS])
 _FURTHER = np.array([float(f"1e{max(s - 308, 0)}") for s in _SHIFTS])
 _DOWN = np.array([float(f"1e{max(-s, 0)}") for s in _SHIFTS])
+_EXACT_POWERS = 22
+"""Binary holds the powers of ten up to this one exactly."""
+
+# By binary exponent, which is far cheaper than a logarithm: the decimal exponent of the least such value, and the
+# next power of ten. Negative ones index from the end.
+_EXPONENTS = np.floor((np.r_[0:1025, -1073:0] - 1) * np.log10(2)).astype(np.intp)
+_NEXT_POWERS = np.array([float(f"1e{e}") for e in (*range(309), *range(-324, 0))])[_EXPONENTS + 1]
 
 
 def rounded(values: ArrayLike) -> Floats:
     """Values at 12 significant digits. There is no absolute floor: 1e-30 differs from 0."""
     array = np.asarray(values, dtype=np.float64)
+    if array.ndim and array.size <= CACHED_VALUES:
+        return _round_at(array, np.abs(array), DIGITS)
     flat, result = array.ravel(), np.empty(array.size)
     for batch in batches(array.size, 1):
         result[batch] = _round_at(flat[batch], np.abs(flat[batch]), DIGITS)
@@ -100,8 +109,11 @@ def _relative_difference(left: Floats, right: Floats, tied: NDArray[np.bool_]) -
 
 def _round_at(values: Floats, magnitudes: Floats, digits: int) -> Floats:
     """Round each value at the given significant digit of its magnitude."""
+    shifts = _shifts(magnitudes, digits)
+    if _at_most(shifts, _EXACT_POWERS):
+        factors = _UP[shifts]
+        return np.asarray(np.rint(values * factors) / factors)
     with np.errstate(all="ignore"):
-        shifts = _shifts(magnitudes, digits)
         whole = np.rint(_shifted(values, shifts))
         # 9.999…e29 rounds up to 1e30, and must then be the very same float as a typed 1e30.
         carried = np.abs(whole) == 10.0**digits
@@ -112,22 +124,22 @@ def _round_at(values: Floats, magnitudes: Floats, digits: int) -> Floats:
 
 def _shifts(magnitudes: Floats, digits: int) -> NDArray[np.intp]:
     """How far the decimal point must move right to leave so many digits before it."""
-    exponents = np.floor(np.log10(magnitudes))
-    return np.where(np.isfinite(exponents), digits - 1 - exponents, 0).astype(np.intp)
+    binary = np.frexp(magnitudes)[1].astype(np.intp)
+    return np.asarray(digits - 1 - _EXPONENTS[binary] - (magnitudes >= _NEXT_POWERS[binary]))
 
 
 def _shifted(values: Floats, shifts: NDArray[np.intp]) -> Floats:
-    if _only_up(shifts):
+    if _at_most(shifts, 308):
         return np.asarray(values * _UP[shifts])
     return np.asarray(values * _UP[shifts] * _FURTHER[shifts] / _DOWN[shifts])
 
 
 def _shifted_back(values: Floats, shifts: NDArray[np.intp]) -> Floats:
-    if _only_up(shifts):
+    if _at_most(shifts, 308):
         return np.asarray(values / _UP[shifts])
     return np.asarray(values * _DOWN[shifts] / _UP[shifts] / _FURTHER[shifts])
 
 
-def _only_up(shifts: NDArray[np.intp]) -> bool:
-    """Whether the other two factors are all 1, as for most data. Read as unsigned, a negative shift is huge."""
-    return bool(shifts.view(np.uintp).max(initial=0) <= 308)
+def _at_most(shifts: NDArray[np.intp], limit: int) -> bool:
+    """Tell whether every shift is from 0 to the limit, as for most data. Read as unsigned, a negative one is huge."""
+    return bool(np.maximum.reduce(shifts.view(np.uintp), None, initial=0) <= limit)

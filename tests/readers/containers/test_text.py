@@ -69,3 +69,27 @@ def test_binary_data_is_no_table():
 )
 def test_limits(text, limit):
     assert limit in refusal(text, Settings(max_values=1_000), TooLargeError)
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), (";", "."), ("\t", ","), (" ", ".")])
+@pytest.mark.parametrize("odd", [None, "7", "NaN", "1e3"])
+@pytest.mark.parametrize("runs", [4, 150])
+def test_a_wide_table_of_long_numbers_keeps_every_value_in_its_place(delimiter, mark, odd, runs):
+    cells = [[repr(-(row + 1) / 7 - column / 11 - 0.001) for column in range(8)] for row in range(2 * runs)]
+    cells[-2][3] = odd or cells[-2][3]
+    rows = [["AB"[row // runs], *(cell.replace(".", mark) for cell in own)] for row, own in enumerate(cells)]
+    text = "\n".join(map(delimiter.join, [["alg", *(f"F{column + 1}" for column in range(8))], *rows]))
+    assert runs_of(reading(text)) == {
+        f"{name}|F0{column + 1}": [float(own[column]) for own in cells[at : at + runs] if own[column] != "NaN"]
+        for name, at in (("A", 0), ("B", runs))
+        for column in range(8)
+    }
+
+
+def test_a_short_and_a_long_row_of_a_wide_table_do_not_shift_the_rows_between():
+    rows = [["A", *(repr(row + column / 7 + 0.001) for column in range(1, 7))] for row in range(30)]
+    expected = [float(row[1]) for row in rows]
+    rows[20].pop()
+    rows[25].append("")
+    text = "\n".join(map(",".join, [["alg", *(f"F{column}" for column in range(1, 7))], *rows]))
+    assert runs_of(reading(text))["A|F01"] == expected

@@ -12,7 +12,7 @@ from tacostat.readers.containers.grid import Grid, Origin
 
 def cell_value(cell: object) -> float | str:
     """Take any Python object as a cell: a number, or else its text."""
-    return float(cell) if isinstance(cell, Real) and not isinstance(cell, bool) else str(cell).strip()
+    return float(cell) if not isinstance(cell, str | bool) and isinstance(cell, Real) else str(cell).strip()
 
 
 def to_csv(grid: Grid) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from tacostat.readers.containers.numeric import json_floats
 
 _FEW_ROWS = 12
 _MANY_ROWS = 200
+_MANY_COLUMNS = 5
 _WIDEST = 200
 _SHORT = len("123.456")
 """A cell this short may be a label (02, 1.10) or have a thousands mark, so its spelling is kept."""
@@ -63,12 +64,48 @@ def _masks(size: int) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     return (own * np.uint8(255)).view(np.uint64), padding.view(np.uint64)
 
 
+def _clear_mark(cell: bytes) -> bytes:
+    """Give the decimal mark of a number that is long enough to leave no doubt about it, and otherwise nothing."""
+    cell = cell.lstrip(b"+-")
+    mark = b"," if b"," in cell else b"."
+    return mark if len(cell) > _SHORT and cell[:1].isdigit() and mark in cell else b""
+
+
+def _other_mark(mark: bytes) -> bytes:
+    return b"." if mark == b"," else b","
+
+
 class CellEncoder:
     """Writes cells into rows of a grid. It keeps the distinct texts, and the decimal marks of the numbers."""
 
     def __init__(self) -> None:
         self.codes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self.marks: set[str] = set()
+
+    def split_off_results(self, chunk: str, delimiter: str) -> tuple[str, Floats] | None:
+        """Parse a wide table's last columns in one call, where they hold only long numbers. Return the rest too."""
+        end = chunk.find("\n")
+        if end < 0 or chunk.count(delimiter, 0, end) < _MANY_COLUMNS or '"' in chunk:
+            return None
+        lines = chunk.split("\n")
+        columns = list(
+            zip(*(line.encode(errors="replace").split(delimiter.encode()) for line in lines[:_FEW_ROWS]), strict=False)
+        )
+        marks = [_clear_mark(max(column, key=len).strip()) for column in columns]
+        clear = sum(1 for _ in takewhile(marks[-1].__eq__, marks[:0:-1]))
+        if not marks[-1] or clear < _MANY_COLUMNS or {line.count(delimiter) for line in lines} != {len(columns) - 1}:
+            return None
+        parts = [line.split(delimiter, len(columns) - clear) for line in lines]
+        cells, mark = delimiter.join([part.pop() for part in parts]), marks[-1].decode()
+        if delimiter != ",":
+            if _other_mark(marks[-1]).decode() in cells:
+                return None
+            cells = cells.replace(",", ".").replace(delimiter, ",")
+        values = json_floats(cells)
+        if values is None or np.isnan(values).any():
+            return None
+        self.marks.add(mark)
+        return "\n".join(map(delimiter.join, parts)), values.reshape(len(lines), clear)
 
     def write_cells(self, cells: list[str], numbers: Floats, codes: Codes) -> None:
         """From the cells row after row."""
@@ -114,9 +151,8 @@ class CellEncoder:
             whole = None if lines.translate(None, b"0123456789- \n") else json_floats(lines.replace(b"\n", b","))
             is_exact = whole is not None and len(whole) == height and np.abs(whole).max() < _LARGEST_WHOLE
             return (whole, codes) if whole is not None and is_exact else None
-        mark, other = (b",", b".") if b"," in longest else (b".", b",")
-        is_clear = len(longest) > _SHORT and longest[:1].isdigit() and mark in longest
-        if not is_clear or other in lines or b"_" in lines:
+        mark = _clear_mark(longest)
+        if not mark or _other_mark(mark) in lines or b"_" in lines:
             return None
         lines = lines.replace(b",", b".")
         numbers = json_floats(lines.replace(b"\n", b","))

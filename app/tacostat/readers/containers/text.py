@@ -24,6 +24,7 @@ _LINES_BELOW_HEADINGS = 8
 _MOST_REMARKS = 100
 _CHUNK = 500_000
 _LONGEST_LINE = 2_000_000
+_SAMPLE = 30_000
 _TAIL = 20_000_000
 _LINES_PER_VALUE = 2
 
@@ -52,10 +53,12 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
             last = chunk.rpartition("\n")[2].split(mark)
             texts = list(encoder.codes)
             allowance.count_values(_least_values(data, lines, texts, last), file.path, curves=may_be_curves(texts))
+        chunk, results = (number and encoder.split_off_results(chunk, mark)) or (chunk, None)
         spans = cell_spans(chunk, mark)
-        cells, width = ([], spans[1].shape[1]) if spans else _split(chunk, mark, origin, allowance)
+        cells, left = ([], spans[1].shape[1]) if spans else _split(chunk, mark, origin, allowance)
         checkpoint()
-        rows = slice(height, height + (len(spans[1]) if spans else len(cells) // width))
+        rows = slice(height, height + (len(spans[1]) if spans else len(cells) // left))
+        width = left if results is None else left + results.shape[1]
         allowance.require_cells(rows.stop * max(width, numbers.shape[1]), file.path)
         if width > numbers.shape[1] or rows.stop > len(numbers):
             # Room for every line at once, so that the table is never held twice. Untouched pages cost nothing.
@@ -65,9 +68,11 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
             numbers, codes = _enlarged(numbers[:height], codes[:height], shape)
         numbers[rows] = np.nan
         if spans:
-            encoder.write_spans(spans, numbers[rows, :width], codes[rows, :width])
+            encoder.write_spans(spans, numbers[rows, :left], codes[rows, :left])
         else:
-            encoder.write_cells(cells, numbers[rows, :width], codes[rows, :width])
+            encoder.write_cells(cells, numbers[rows, :left], codes[rows, :left])
+        if results is not None:
+            numbers[rows, left:width] = results
         height = rows.stop
     allowance.count_cells(codes[:height].size, file.path)
     grid = Grid(
@@ -167,12 +172,14 @@ def _split(chunk: str, delimiter: str, origin: Origin, allowance: Allowance) -> 
 
 def _least_values(data: bytes, lines: int, head: list[str], row: list[str]) -> int:
     """A lower bound of the file's values from its lines, which are counted in a hundredth of the time of reading."""
+    if lines <= _HEAD_LINES + _MOST_REMARKS:
+        return 0
     numeric = sum(cell.strip()[-1:].isdigit() and cell.strip()[0] in "0123456789+-." for cell in row)
-    keys = sum(map(names_a_label, head))
+    keys = sum(names_a_label(name) for name in head if not name[-1:].isdigit())
     # Spreadsheets pad a table with rows of bare separators, and some programs put a blank line after each row.
     tail = data[-_TAIL:]
     filled = lines - _HEAD_LINES - _MOST_REMARKS - tail.count(b"\n", len(tail.rstrip(b"\r\n ,;\t")))
-    start = data[:_CHUNK]
+    start = data[:_SAMPLE]
     filled //= 2 if b"\r\r\n" in start or re.search(rb"\n\r*\n[^\r\n]+\r*\n\r*\n", start) else 1
     # One numeric column may be an index or a numbered problem.
     return max(filled, 0) * max(numeric - keys - 1, 1) if numeric else 0
