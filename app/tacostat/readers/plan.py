@@ -25,7 +25,7 @@ Role = Literal[
 FacetKind = Literal["column", "header", "rows", "title", "sheet", "file", "folder", "batch"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class FacetPlan:
     """One source of labels, or one column of numbers, with its role."""
 
@@ -50,7 +50,7 @@ class LeftOut:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class PreviewCell:
     text: str
     role: str

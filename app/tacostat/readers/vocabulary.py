@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache, wraps
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal, TypeVar
 
 from tacostat.readers.plan import Role
@@ -19,10 +19,23 @@ _REMARK = re.compile(r"(?<=\w) ?[(\[][^()\[\]]{6,}[)\]]$")
 _NAMESPACE = re.compile(r"^(?:params?|config|cfg|args|tags|summary|metrics)[./_](?=..)", re.I)
 
 
+class _Memo(dict[str, Answer]):
+    """A function's answers for short texts only, so that no long cell stays in memory."""
+
+    def __init__(self, function: Callable[[str], Answer]) -> None:
+        self.function = function
+
+    def __missing__(self, text: str) -> Answer:
+        answer = self.function(text)
+        if len(self) > 1024:
+            self.clear()
+        if len(text) < 40:
+            self[text] = answer
+        return answer
+
+
 def _memoised(function: Callable[[str], Answer]) -> Callable[[str], Answer]:
-    """Remember the answers for short texts only, so that no long cell stays in memory."""
-    remembered = lru_cache(maxsize=1024)(function)
-    return wraps(function)(lambda text: remembered(text) if len(text) < 40 else function(text))
+    return _Memo(function).__getitem__
 
 
 @_memoised
@@ -76,6 +89,7 @@ def role_of(header: str) -> Role | None:
     return None if role != "dimension" and _COUNT_OF.fullmatch(words) else role
 
 
+@_memoised
 def role_at_end(header: str) -> Role | None:
     """Return the role of a column of names with a header such as `Ensemble method` or `model_type`."""
     words = plain(header)
@@ -84,6 +98,7 @@ def role_at_end(header: str) -> Role | None:
     return "problem" if re.fullmatch(r"\w+ (data ?set|instance|problem)", words) else None
 
 
+@_memoised
 def numbered_role(label: str) -> Role | None:
     """Return the role that a label such as `dataset3` or `Algorithm 2` names."""
     return role_of(label.rstrip("0123456789")) if label[-1:].isdigit() else None
@@ -96,6 +111,24 @@ is_iteration_header = _one_of(r"iter|iterations?|iteracion(es)?|iteracao|round")
 is_step_header = _one_of(r"gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?")
 is_split_header = _one_of(r"(cv |outer )?split( ?(id|no|index|idx))?|cv( ?(id|index|idx|iter))?")
 is_placeholder = _one_of(r"(var|v|x|col|column|columna|field|unnamed) ?\d+")
+
+
+@_memoised
+def is_number(label: str) -> bool:
+    """Tell whether a label is blank, a bare number, or a program's name for one."""
+    return not label or label.lstrip("-").replace(".", "", 1).isdecimal() or is_placeholder(label)
+
+
+@_memoised
+def is_function(label: str) -> bool:
+    """Tell whether a label names a numbered or well-known test function."""
+    return are_test_functions([label])
+
+
+def are_functions(labels: Sequence[str]) -> bool:
+    return 2 * sum(map(is_function, labels)) > len(labels)
+
+
 is_remark_header = _one_of(
     r"notes?|notas?|comments?|comentarios?|remarks?|observaciones|description|date|fecha|(time ?stamp|date ?time)"
     r"|host(name)?|(best )?(solution|solucion|position)|url|uuid|hash|commit"
@@ -146,6 +179,7 @@ def is_size_header(header: str) -> bool:
     return (_is_size(header) and not _is_setting(header)) or re.match(r"\|\w\||#.", header) is not None
 
 
+@_memoised
 def is_setting_header(header: str) -> bool:
     """Tell whether a header names a setting of the algorithm."""
     return _is_setting(_NAMESPACE.sub("", header))
@@ -156,6 +190,7 @@ def stated_direction(header: str) -> Literal["min", "max"] | None:
     return "max" if "↑" in header or "uparrow" in header else "min" if "↓" in header or "downarrow" in header else None
 
 
+@_memoised
 def is_known_measure(header: str) -> bool:
     """Tell whether a header names a measure whose direction is plain."""
     return (known_direction(header[:100]) or stated_direction(header)) is not None
@@ -164,9 +199,8 @@ def is_known_measure(header: str) -> bool:
 @_memoised
 def is_measure(header: str) -> bool:
     """Tell whether a header names a result. `F1` is left to its neighbours, since it may be a function."""
-    is_function = are_test_functions([header]) and not _is_f_score(header)
     return (
-        not is_function
+        (not is_function(header) or _is_f_score(header))
         and plain(header).count(" ") < 8
         and (is_known_measure(header) or is_value_header(header) or _is_measure(header))
     )
@@ -301,6 +335,7 @@ def dimension_in(text: str) -> int | None:
     return found.pop() if len(found) == 1 else None
 
 
+@_memoised
 def budget_in(label: str) -> tuple[float, str] | None:
     """Return the number and the unit of `1000`, `50%` or `Iter20`."""
     match = _BUDGET.fullmatch(label)

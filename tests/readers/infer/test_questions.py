@@ -80,7 +80,7 @@ def test_a_row_named_mean_goes_only_if_it_is_the_mean():
 
 
 def test_a_row_that_is_the_mean_goes_in_any_language():
-    data = "problem,A,B\nu,1,2\nv,2,9\nw,4,3\nx,8,7\nkeskiarvo,3.75,5.25"
+    data = "problem,A,B\nu,1.5,2.5\nv,2,9\nw,4,3\nx,8,7\nkeskiarvo,3.875,5.375"
     assert reading(data).problems == ("u", "v", "w", "x")
 
 

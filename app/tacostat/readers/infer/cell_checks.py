@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tacostat.errors import Choice, Question
-from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, WORD
+from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, WORD, Labels
 from tacostat.readers.containers.grid import Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError, combined
 from tacostat.readers.infer.rows import UNLABELLED
@@ -66,10 +66,10 @@ def check_names(draft: Draft) -> None:
 def _require_distinct_headers(draft: Draft, headers: list[Facet]) -> None:
     """One answer settles all headers that recur, as those of ranks do beside the results."""
     stack, alike = draft.stack, dict[tuple[str, ...], list[int]]()
-    for position, column in enumerate(draft.columns):
-        labels = [facet.names[facet.codes[position]] for facet in headers]
-        key = tuple(problem_name(n) if f.role == "problem" else n for n, f in zip(labels, headers, strict=True))
-        alike.setdefault(key, []).append(column)
+    levels = [Labels(list(map(problem_name, f.names)) if f.role == "problem" else f.names, f.codes) for f in headers]
+    paths = zip(*([level.names[code] for code in level.codes.tolist()] for level in levels), strict=True)
+    for column, path in zip(draft.columns, paths, strict=True):
+        alike.setdefault(path, []).append(column)
     clashes = [own for own in alike.values() if own[1:] and ((stack.own_columns[:, own] >= 0).sum(axis=1) > 1).any()]
     if not clashes:
         return

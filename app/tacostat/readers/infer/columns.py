@@ -25,10 +25,12 @@ from tacostat.readers.messages import quoted
 from tacostat.readers.plan import Role
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
+    are_functions,
     is_evaluations_header,
     is_failure,
     is_failure_header,
     is_flag,
+    is_function,
     is_index_header,
     is_iteration_header,
     is_measure,
@@ -47,7 +49,6 @@ from tacostat.readers.vocabulary import (
     role_of,
     statistic_of,
 )
-from tacostat.results.names import are_test_functions
 
 _SAMPLE = 2_000
 _EDGE = 30
@@ -190,7 +191,7 @@ def _holds_words(draft: Draft, column: int, leading: bool) -> bool:
         return True
     if role_of(name) in (*NAME_ROLES, "metric", "statistic") and (first or words >= numbers):
         return True
-    if name and (role_of(name) in ("dimension", "milestone") or are_test_functions([name])):
+    if name and (role_of(name) in ("dimension", "milestone") or is_function(name)):
         return False
     if numbers:
         return bool((first and words >= numbers) or (leading and not name and words > numbers))
@@ -244,7 +245,7 @@ def _role_of_numbers(draft: Draft, column: int, worded: set[Role | None]) -> Rol
     if role == "problem" and draft.columns and len(name) < 4:
         return None  # `FN` among results counts false negatives.
     if role == "algorithm":
-        beside_results = any(map(is_measure, names)) or are_test_functions(names[column + 1 :])
+        beside_results = any(map(is_measure, names)) or are_functions(names[column + 1 :])
         return role if role not in worded and not draft.columns and beside_results else None
     return role
 
@@ -253,6 +254,8 @@ def _is_index(draft: Draft, column: int, leading: bool) -> bool:
     """Tell whether a column only numbers the rows, by its header or by counting 1, 2, 3 in front."""
     stack = draft.stack
     name, values = stack.names[column], draft.body.values[:_SAMPLE, column]
+    if not leading and not is_index_header(name):
+        return False
     numeric = values[~np.isnan(values)]
     if 2 * len(numeric) < np.count_nonzero(draft.body.kinds[:_SAMPLE, column] != EMPTY) or not is_whole(numeric):
         return False
@@ -262,7 +265,7 @@ def _is_index(draft: Draft, column: int, leading: bool) -> bool:
         return False
     steps = np.diff(numeric)
     counts = ((steps == 1) | (numeric[1:] == numeric[0])).all() and (steps[:2] == 1).all()
-    long_enough = len(numeric) >= 5 and not is_measure(name) and not are_test_functions([name])
+    long_enough = len(numeric) >= 5 and not is_measure(name) and not is_function(name)
     # Results that happen to be 1, 2, 3 stand beside others like them.
     return bool(counts and long_enough and not name.isdecimal() and (column == 0 or (steps != 1).any()))
 
@@ -270,7 +273,7 @@ def _is_index(draft: Draft, column: int, leading: bool) -> bool:
 def _is_ruler(draft: Draft, column: int) -> bool:
     """Tell whether a first column rises down the first table, mostly by one fixed step, as no result does."""
     name = draft.stack.names[column]
-    if name and (column or _may_be_steps(name) or is_measure(name) or are_test_functions([name])):
+    if name and (column or _may_be_steps(name) or is_measure(name) or is_function(name)):
         return False
     values = draft.body.values[: min(_SAMPLE, int(np.searchsorted(draft.tables, 1))), column]
     steps = np.diff(values[np.isfinite(values)])
@@ -313,7 +316,8 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     names = draft.stack.names
     repeats = Counter(names)
     edges = draft.columns[:_EDGE] + draft.columns[_EDGE:][-_EDGE:]
-    free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and draft.has_numbers(c)]
+    numeric = (draft.body.kinds[:200] >= NUMBER).any(axis=0).tolist()
+    free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and numeric[c]]
     for column in sorted(free, key=lambda column: not is_step_header(names[column])):
         if len(draft.columns) > 1 and draft.lacks("milestone") and _may_be_steps(names[column]):
             _try_as_steps(draft, column)
@@ -321,7 +325,7 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     lettered = sum(len(name) == 1 and name.upper() not in "NMD" for name in names) > 0
     for column in free:
         name = names[column]
-        if column not in draft.columns or len(draft.columns) < 2 or is_measure(name) or are_test_functions([name]):
+        if column not in draft.columns or len(draft.columns) < 2 or is_measure(name) or is_function(name):
             continue
         size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
         in_front = column < first_measure if first_measure is not None else column == draft.columns[0]
@@ -380,6 +384,8 @@ def _recurs(groups: Codes, codes: Codes) -> bool:
 
 def _try_as_setting(draft: Draft, column: int, *, size: bool, beside_measures: bool) -> None:
     name, values = draft.stack.names[column], draft.body.values[:, column]
+    if not (size or beside_measures or is_setting_header(name)) and len(set(values[:_SAMPLE].tolist())) == len(values):
+        return
     both_named = all(draft.down(role) for role in NAME_ROLES)
     groups = _keys(draft, identifiers=not draft.down("algorithm"))
     problems = (
@@ -401,9 +407,6 @@ def _try_as_setting(draft: Draft, column: int, *, size: bool, beside_measures: b
 
 def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) -> bool:
     """Tell whether rows that agree in every label differ in this column by design, and not by outcome."""
-    values = draft.body.values[:, column]
-    if not declared and len(np.unique(values)) == len(values):
-        return False
     codes = draft.body.labels(column).codes
     cells = np.bincount(combined([groups, codes], len(codes)))
     cells = cells[cells > 0]

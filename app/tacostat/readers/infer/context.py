@@ -8,7 +8,7 @@ import numpy as np
 
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.archives import without_ending
-from tacostat.readers.infer.draft import Draft, Facet, nothing_to_compare
+from tacostat.readers.infer.draft import NAME_ROLES, Draft, Facet, nothing_to_compare
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import FacetKind
 from tacostat.readers.spelling import LONGEST_NAME, clean_name
@@ -69,6 +69,8 @@ def add_context(draft: Draft) -> None:
 
 def name_the_unnamed(draft: Draft) -> None:
     """Where no facet names the algorithm or the problem, there is one, named after its sheet, file or folder."""
+    if not any(draft.lacks(role) or draft.with_role(role)[0].in_context for role in NAME_ROLES):
+        return
     around = labels_around(draft.stack.tables)
     for facet in draft.with_role("algorithm", "problem"):
         if facet.in_context and len(draft.with_role(facet.role)) == 1:

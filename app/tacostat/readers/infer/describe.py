@@ -96,7 +96,7 @@ def _preview(draft: Draft) -> Preview:
         rows.append(_row(number, [texts[there] for there, _ in shown], header))
     kept = set(draft.rows[:_ROWS_SHOWN].tolist())
     for row in range(min(_ROWS_SHOWN, len(table.body))):
-        texts = table.body.take(slice(row, row + 1)).row_texts(0)
+        texts = table.body.row_texts(row)
         body = [roles.get(here, "ignored") if row in kept else "ignored" for _, here in shown]
         rows.append(_row(int(table.body.rows[row]), [texts[there] for there, _ in shown], body))
     return Preview([table.body.letters(there) for there, _ in shown], rows)

@@ -7,13 +7,14 @@ from typing import NoReturn
 import numpy as np
 
 from tacostat.errors import Choice, Question
-from tacostat.readers.cells import NUMBER, Cells, Labels
+from tacostat.readers.cells import Cells, Labels
 from tacostat.readers.containers.grid import Codes, Floats, Indices, Mask
 from tacostat.readers.infer.stated import Stated
+from tacostat.readers.infer.totals import Total
 from tacostat.readers.messages import EXPECTED, quoted, some
 from tacostat.readers.plan import FacetKind, LeftOut, Role, UnclearError
 from tacostat.readers.stacks import Stack
-from tacostat.readers.vocabulary import is_placeholder
+from tacostat.readers.vocabulary import is_number
 from tacostat.results import Direction
 from tacostat.results.codes import compact
 
@@ -63,8 +64,7 @@ class Facet:
     @property
     def numbered(self) -> bool:
         """Whether its labels are bare numbers, or a program's names for them."""
-        sample = [name for name in self.names[:50] if name]
-        return all(name.lstrip("-").replace(".", "", 1).isdecimal() or is_placeholder(name) for name in sample)
+        return all(map(is_number, self.names[:50]))
 
     @property
     def counts(self) -> bool:
@@ -120,6 +120,8 @@ class Draft:
     unused: dict[int, str] = field(default_factory=dict)
     """Columns of numbers that are not compared, with the reason."""
     left_out: list[LeftOut] = field(default_factory=list)
+    totals: dict[str, Total] = field(default_factory=dict)
+    """The rows that hold the mean or the sum of those above them, by their label."""
     notes: list[str] = field(default_factory=list)
     defaults: dict[Role, str] = field(default_factory=dict)
     """The name of the one algorithm or problem, where no facet has that role."""
@@ -135,10 +137,12 @@ class Draft:
         return codes if len(self.rows) == len(codes) else codes[self.rows]
 
     def with_role(self, *roles: Role) -> list[Facet]:
+        if len(roles) == 1:
+            return [facet for facet in self.facets if facet.role == roles[0]]
         return [facet for role in roles for facet in self.facets if facet.role == role]
 
     def lacks(self, role: Role) -> bool:
-        return not any(facet.role == role for facet in self.facets)
+        return role not in [facet.role for facet in self.facets]
 
     def down(self, *roles: Role) -> list[Facet]:
         """Return the facets with these roles that label rows, and differ between them."""
@@ -149,9 +153,6 @@ class Draft:
 
     def values(self, columns: Sequence[int] | None = None, most_rows: int | None = None) -> Floats:
         return self.body.values[:most_rows].take(self.columns if columns is None else columns, axis=1)
-
-    def has_numbers(self, column: int) -> bool:
-        return bool((self.body.kinds[:, column] >= NUMBER).any())
 
     def keep_rows(self, keep: Mask) -> None:
         if not keep.all():
@@ -220,8 +221,8 @@ def combined(columns: Iterable[Codes], size: int) -> Codes:
 
 def joined_labels(facets: Sequence[Facet], size: int) -> Labels:
     """Join the labels of several facets into one name for each row or column."""
-    if len(facets) == 1:
-        return Labels(facets[0].names, facets[0].codes)
+    if len(facets) < 2:
+        return Labels(facets[0].names, facets[0].codes) if facets else Labels([""], np.zeros(size, np.int32))
     groups = combined((facet.codes for facet in facets), size)
     _, firsts, codes = np.unique(groups, return_index=True, return_inverse=True)
     order = np.argsort(firsts)

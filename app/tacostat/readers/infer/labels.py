@@ -17,6 +17,7 @@ from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import LeftOut, Role
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
+    are_functions,
     budget_in,
     is_data_split,
     is_default_name,
@@ -31,7 +32,7 @@ from tacostat.readers.vocabulary import (
     statistic_of,
 )
 from tacostat.results import function_number
-from tacostat.results.names import are_multiobjective, are_test_functions
+from tacostat.results.names import are_multiobjective
 
 CEC_CHECKPOINTS = frozenset({1, 2, 3, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100})
 TACOLAB = "The table is in Tacolab's layout."
@@ -107,7 +108,7 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     if not facet.varies and facet.kind == "sheet" and whole and is_known_measure(names[0]):
         return "metric", "The label names a measure."
     sample = [name for name in names[:_SAMPLED_LABELS] if name and not is_summary(name)]
-    functions = are_test_functions(sample) or are_multiobjective(sample)
+    functions = are_functions(sample) or are_multiobjective(sample)
     if (
         functions
         and draft.lacks("problem")

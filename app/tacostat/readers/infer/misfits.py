@@ -6,14 +6,16 @@ from itertools import pairwise
 import numpy as np
 
 from tacostat.errors import Choice
-from tacostat.readers.containers.grid import Floats
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError
 from tacostat.readers.infer.labels import TACOLAB
-from tacostat.readers.infer.rows import SUMS_UP, is_rounded_mean_or_sum, is_statistic_of, printed_unit
+from tacostat.readers.infer.rows import SUMS_UP
+from tacostat.readers.infer.totals import derived_columns, find_total, is_statistic_of, unlike_the_rest
 from tacostat.readers.infer.trends import SAMPLED_ROWS
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.vocabulary import (
+    are_functions,
     budget_in,
+    is_function,
     is_measure,
     is_reference_header,
     is_size_header,
@@ -22,7 +24,6 @@ from tacostat.readers.vocabulary import (
     may_sum_up,
     numbered_run,
 )
-from tacostat.results.names import are_test_functions
 
 _MOST_DOUBTED = 40
 _MOST_TYPED = 1_000
@@ -71,16 +72,18 @@ def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
         inner = [name for name in facet.names if name not in summaries]
         first, last = facet.names.index(inner[0]), facet.names.index(inner[-1])
         proven += [name for name in summaries if not first < facet.names.index(name) < last and name not in proven]
-        if facet.across and are_test_functions(inner):
-            strays = [name for name in doubts if not are_test_functions([name]) and name not in summaries]
+        if facet.across and are_functions(inner):
+            strays = [name for name in doubts if not is_function(name) and name not in summaries]
             draft.leave_out(facet, [name for name in strays if is_measure(name)], "these are no test functions")
-        totals = _totals(draft, facet, summaries)
-        proven += [name for name in totals if may_sum_up(name)]
-        doubts += totals + [name for name in facet.names[-_MOST_DOUBTED:] if may_sum_up(name)]
-    elif facet.across:
-        doubts += _derived_columns(draft, facet)
-    else:
+        doubts += (subtotals := list(filter(may_sum_up, facet.names[-_MOST_TYPED:])))
+        proven += [n for n in subtotals[:50] if n not in proven and _sums_up(draft, facet, n, [*summaries, *doubts])]
+    elif not facet.across:
         doubts += filter(is_reference_header, facet.names)
+    totals = _computed_columns(draft, facet) if facet.across else [n for n in facet.names if n in draft.totals]
+    proven += [name for name in totals if name in draft.totals and draft.totals[name].is_proven and name not in proven]
+    doubts += totals
+    if not doubts and not summaries:
+        return
     draft.leave_out(facet, proven, SUMS_UP)
     doubts = [name for name in facet.names if (name in doubts or name in summaries) and not draft.stated.keeps(name)]
     told = draft.stated.left_out(doubts)
@@ -94,44 +97,20 @@ def _sums_up(draft: Draft, facet: Facet, name: str, doubted: list[str]) -> bool:
     if np.count_nonzero(own) > 1:
         return False
     values = draft.values(most_rows=SAMPLED_ROWS).T if facet.across else draft.values()
-    return is_statistic_of(values[own][0], values[others])
+    row = int(own.argmax())
+    section = slice(np.flatnonzero(~others[:row]).max(initial=-1) + 1, row)  # The rows since the last subtotal.
+    return is_statistic_of(values[row], values[others]) or is_statistic_of(values[row], values[section])
 
 
-def _totals(draft: Draft, facet: Facet, summaries: list[str]) -> list[str]:
-    """Return the problems that hold the mean or sum of those before them: of all, or of those since the last total."""
+def _computed_columns(draft: Draft, facet: Facet) -> list[str]:
+    """Return the last headers if their columns are the mean, sum, difference or ratio of those before them."""
     if len(facet.names) < len(facet.codes):
         return []
-    values = draft.values(most_rows=_MOST_DOUBTED).T if facet.across else draft.values()
-    totals, problems, start = [], list[int](), 0
-    for position, name in enumerate(facet.names):
-        if name in summaries:
-            start = len(problems)
-        elif (position >= len(values) - 3 or (len(values) < _MOST_TYPED and may_sum_up(name))) and any(
-            is_rounded_mean_or_sum(values[position], values[problems[first:]]) for first in {0, start}
-        ):
-            totals.append(name)
-            start = len(problems)
-        else:
-            problems.append(position)
-    return totals
-
-
-def _derived_columns(draft: Draft, facet: Facet) -> list[str]:
-    """Return the last columns if they hold the difference or the ratio of two columns before them."""
-    if len(facet.names) < len(facet.codes) or not 2 < len(facet.names) <= _MOST_DOUBTED:
-        return []
     values = draft.values(most_rows=_MOST_DOUBTED)
-    values = values[np.isfinite(values).all(axis=1)]
-    derived = []
-    for position in range(len(facet.names))[2:][-3:] if len(values) > 3 else ():
-        own, a, b = values[:, position, None, None], values[:, :position, None], values[:, None, :position]
-        unit = printed_unit(own)
-        with np.errstate(all="ignore"):
-            formulas = np.array([a - b, a / b, (a - b) / b, (b - a) / b])
-            fits = (np.abs(np.concatenate([formulas, 100 * formulas]) - own) <= unit).all(axis=1)
-            if fits.any() and np.ptp(own) > 5 * unit and not (np.abs(a - own) <= 2 * unit).all(axis=0).any():
-                derived.append(facet.names[position])
-    return derived
+    columns = derived_columns(values) if facet.role == "algorithm" and len(facet.names) <= _MOST_DOUBTED else []
+    if (total := find_total(values.T)) and total.is_likely:
+        columns.append(total.row)
+    return [facet.names[column] for column in columns]
 
 
 def _odd_columns(draft: Draft, facet: Facet) -> list[str]:
@@ -155,10 +134,10 @@ def _odd_columns(draft: Draft, facet: Facet) -> list[str]:
     if len(facet.names) < len(facet.codes) or len(facet.names) < 3 or len(draft.rows) < 3:
         return odd
     values = draft.values(most_rows=2_000)
-    functions = are_test_functions(facet.names)
+    functions = are_functions(facet.names)
     order = [code for code, name in enumerate(facet.names) if not is_summary(name)]
     unlike = (
-        _unlike_the_rest(values[:, order], by_ratio=facet.role == "algorithm")
+        unlike_the_rest(values[:, order], by_ratio=facet.role == "algorithm")
         if len(order) > 2 and not functions
         else []
     )
@@ -166,40 +145,6 @@ def _odd_columns(draft: Draft, facet: Facet) -> list[str]:
     stems = Counter(name.rstrip("0123456789") for name in facet.names)
     names = [facet.names[order[position]] for position in unlike]
     return odd + [name for name in names if stems[name.rstrip("0123456789")] == 1]
-
-
-def _unlike_the_rest(values: Floats, *, by_ratio: bool) -> list[int]:
-    """Return the columns at either end whose numbers are of another kind than most columns'."""
-    present = np.isfinite(values)
-    filled = np.where(present, values, 0)
-    tops, bottoms = filled.max(axis=0), np.where(present, values, np.inf).min(axis=0)
-    whole = (filled == np.rint(filled)).all(axis=0) & present.any(axis=0)
-    odd = (tops == bottoms) & ((tops == bottoms).mean() < 0.5) & (len(values) > 4)
-    for bound in (1, 100):
-        if ((inside := (tops <= bound) & (bottoms >= 0) & (tops > bound / 10)).mean()) >= 0.5:
-            odd |= (np.where(present, values > 1.5 * bound, False).mean(axis=0) > 0.5) & ~inside
-            break
-    with np.errstate(all="ignore"):
-        logs = np.log(np.abs(values) + 1e-300)
-        logs -= _medians(logs.T)[:, None]
-        offsets, scatter = _medians(logs), _medians(np.abs(logs))
-    if whole.mean() <= 0.5 and len(values) > 3:
-        odd |= whole & ((scatter > np.log(1.5)) | (tops == 1)) & (tops > 0)
-    if by_ratio and np.median(scatter) < np.log(1.3):
-        odd |= np.abs(offsets) > np.log(4)
-    # Descriptors stand together before or after the results, and some of them may look like results.
-    marked, half = np.flatnonzero(odd), len(odd) / 2
-    leading, trailing = marked[marked < half], marked[marked >= half]
-    front = range(leading.max() + 1) if len(leading) and 2 * len(leading) > leading.max() else ()
-    back = range(trailing.min(), len(odd)) if len(trailing) and 2 * len(trailing) >= len(odd) - trailing.min() else ()
-    return [*front, *back] if len(front) + len(back) < len(odd) - 1 else marked.tolist()
-
-
-def _medians(values: Floats) -> Floats:
-    """Return a middle value of each column, gaps aside."""
-    return np.asarray(
-        np.sort(values, axis=0)[(values == values).sum(axis=0) // 2 % len(values), range(values.shape[1])]
-    )
 
 
 def _ask_about(draft: Draft, facet: Facet, doubts: list[str]) -> None:

@@ -13,6 +13,7 @@ from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
     DIMENSION,
     MILESTONE,
+    are_functions,
     dimension_in,
     is_measure,
     is_qualifier,
@@ -22,7 +23,6 @@ from tacostat.readers.vocabulary import (
     role_of,
     statistic_of,
 )
-from tacostat.results.names import are_test_functions
 
 Found = tuple[Role, list[str], list[str]] | None
 """A role, each label's part in that role, and what is left of each label."""
@@ -159,7 +159,8 @@ def _dimensions(draft: Draft, facet: Facet, texts: list[str]) -> Found:
 
 def _runs(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     """`iris_fold1`, or KEEL's `iris-10-1tst`, is one run on iris."""
-    matches = _search_all(_RUN.search, texts) if len(texts) > 1 else []
+    if len(texts) < 2 or not (matches := _search_all(_RUN.search, texts)):
+        return None
     runs: list[tuple[Role, str] | None] = [
         ("fold", match[1]) if match[1] else numbered_run(match[0]) for match in matches
     ]
@@ -193,6 +194,8 @@ def _milestones(draft: Draft, facet: Facet, texts: list[str]) -> Found:
 
 def _functions(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     matches = _search_all(_FUNCTION.search, texts) if len(texts) > 1 else []
+    if all(match[0] == match.string for match in matches):
+        return None
     labels, rests = [f"F{match[1]}" for match in matches], list(map(_without, matches))
     if (
         len(set(labels)) < 2
@@ -256,7 +259,7 @@ def _statistics(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     bare = sum(bool(word) and not stem for word, stem in pairs)
     # Without a deviation, `mean` and `max` beside one other name may be three algorithms.
     outnumber = bare > len(others) + ("spread" not in kinds.get("", ()))
-    if ("" in described and not (all(map(is_measure, others)) or outnumber)) or are_test_functions(others):
+    if ("" in described and not (all(map(is_measure, others)) or outnumber)) or are_functions(others):
         described.discard("")
     if not described and not (announced and all(own == {"mean"} for own in kinds.values())):
         return None
@@ -308,7 +311,7 @@ def _crossed(joint: str, texts: list[str], *, partly: bool, depth: int = 0) -> l
 
 def _cuts(label: str) -> list[Cut]:
     cuts = []
-    for match in _SEPARATOR.finditer(label[:200]):
+    for match in () if label.isalnum() else _SEPARATOR.finditer(label[:200]):
         left, right = label[: match.start()], label[match.end() :]
         if left and right and left.count("(") == left.count(")"):
             cuts.append((left, match[0], right[1:-1] if right[0] + right[-1] in ("()", "[]") else right))

@@ -29,6 +29,7 @@ from tacostat.readers.infer.trends import SAMPLED_ROWS, Trend, trend_of
 from tacostat.readers.messages import some
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
+    are_functions,
     is_file_header,
     is_index_header,
     is_iteration_header,
@@ -38,7 +39,6 @@ from tacostat.readers.vocabulary import (
     resembles_algorithm,
     resembles_problem,
 )
-from tacostat.results.names import are_test_functions
 
 _MOST_FREE_COLUMNS = 3
 _MOST_WAYS = 3_000
@@ -72,7 +72,7 @@ class _Open:
     @cached_property
     def lean(self) -> float:
         """From -1, if its labels are named like algorithms, to 1, if like problems."""
-        if are_test_functions(self.facet.names[:60]):
+        if are_functions(self.facet.names[:60]):
             return 1
         return share(resembles_problem, self.facet) - share(resembles_algorithm, self.facet)
 
@@ -378,7 +378,7 @@ def _rival_claims(draft: Draft, opens: list[_Open]) -> list[_Open]:
     if len(named) != 2 or not any(map(draft.lacks, NAME_ROLES)) or draft.around.several or draft.export:
         return []
     settled = any(
-        facet.reason == BY_USER or facet.kind != "column" or are_test_functions(facet.names[:60]) for facet in named
+        facet.reason == BY_USER or facet.kind != "column" or are_functions(facet.names[:60]) for facet in named
     )
     if settled or not all(own.anonymous for own in opens) or any(is_setting_header(f.header) for f in named):
         return []

@@ -1,13 +1,12 @@
 """Rows that hold no results of their own, and labels that span merged cells."""
 
-import warnings
-
 import numpy as np
 
 from tacostat.errors import Choice
 from tacostat.readers.cells import NUMBER, count_in_rows
-from tacostat.readers.containers.grid import Floats, Indices, Mask
+from tacostat.readers.containers.grid import Indices, Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet
+from tacostat.readers.infer.totals import LAST_ROWS, count_before_extremes, find_total
 from tacostat.readers.messages import some
 from tacostat.readers.plan import LeftOut
 from tacostat.readers.vocabulary import is_size_header, is_summary, statistic_of
@@ -15,9 +14,6 @@ from tacostat.results.codes import compact
 
 _LONGEST_TYPED = 20_000
 """Rows past which a table was written by a program, which adds no totals."""
-_LAST_ROWS = 8
-_LEAST_RUNS = 4
-_SAMPLED_COLUMNS = 30
 UNLABELLED = "unlabelled rows"
 SUMS_UP = "these sum up the other results"
 
@@ -44,109 +40,45 @@ def drop_stray_rows(draft: Draft) -> None:
 
 
 def _rows_by_table(draft: Draft) -> list[tuple[int, slice]]:
+    if len(draft.stack.tables) == 1:
+        return [(0, slice(0, len(draft.rows)))]
     tables = draft.tables
     ends = np.searchsorted(tables, np.arange(len(draft.stack.tables) + 1)).tolist()
     return [(t, slice(ends[t], ends[t + 1])) for t in range(len(ends) - 1) if ends[t + 1] > ends[t]]
 
 
 def drop_footers(draft: Draft) -> None:
-    """Leave out a table's last rows from the one that is the mean or the sum of those above it."""
+    """Leave out the statistics under a table. One that has a label of its own is only doubted, and asked about."""
     facets = _label_columns(draft)
-    if len(draft.rows) > _LONGEST_TYPED or draft.stack.grid.headed or draft.with_role("milestone"):
+    if len(draft.rows) > _LONGEST_TYPED or (draft.stack.grid.headed and not draft.stack.grid.in_memory):
         return
     keep, values = np.ones(len(draft.rows), dtype=bool), draft.values()
-    for _, rows in _rows_by_table(draft):
-        if not _may_hold_a_mean(values[rows]) and not any("" in facet.names for facet in facets):
-            continue
-        for row in range(max(rows.start + 2, rows.stop - _LAST_ROWS), rows.stop):
-            label = " ".join(filter(None, (facet.names[facet.codes[row]] for facet in facets)))
-            apart = not label if facets else draft.body.follows_gap(row)
-            new = apart or (bool(facets) and facets[0].codes[row] > facets[0].codes[row - 1] and not facets[0].numbered)
-            if (apart or (new and row - rows.start > 3)) and _is_mean_or_sum(
-                values[row], values[rows.start : row], apart
-            ):
-                if not draft.stated.keeps(label or f"row {draft.body.rows[row]}"):
-                    keep[row : rows.stop if apart or rows.stop - row < 5 else row + 1] = False
-                break
-    _drop_rows(draft, keep, facets, "these start with the mean or the sum of the rows above")
-
-
-def _may_hold_a_mean(values: Floats) -> bool:
-    """A quick test: a mean leaves the running mean of its column as it was."""
-    with np.errstate(all="ignore"):
-        means = np.cumsum(values, axis=0) / np.arange(1, len(values) + 1)[:, None]
-        moved = np.abs(values[1:] - means[:-1]) > 1e-3 * np.ptp(values, axis=0)
-        summed = np.abs(values[1:] - means[:-1] * np.arange(1, len(values))[:, None]) <= 1e-3 * np.abs(values[1:])
-    return bool(((~moved | summed)[-_LAST_ROWS:].mean(axis=1) >= 0.5).any())
-
-
-def drop_unlabelled_statistics(draft: Draft) -> None:
-    """Leave out the statistics under runs that have no labels, where one row is their mean to the last digit."""
-    if len(draft.rows) > _LONGEST_TYPED or draft.stack.grid.headed or _label_columns(draft):
-        return
-    keep, values = np.ones(len(draft.rows), dtype=bool), draft.values()[:, :_SAMPLED_COLUMNS]
-    for _, rows in _rows_by_table(draft):
-        if (count := _rows_with_mean_below(values[rows])) and not draft.stated.keeps(
-            f"row {draft.body.rows[rows.start + count]}"
-        ):
+    for _, rows in _rows_by_table(draft) if draft.lacks("milestone") else ():
+        last = _label_of(facets, rows.stop - 1)
+        if last and all(np.count_nonzero(f.codes[rows] == f.codes[rows.stop - 1]) > 1 for f in facets):
+            continue  # The last row has the labels of results.
+        total = find_total(values[rows])
+        count = total.count if total and total.is_proven else 0
+        if total and (label := _label_of(facets, rows.start + total.row)):
+            count = 0
+            if total.is_likely:
+                draft.totals[label] = total
+        elif total and (facets or draft.body.follows_gap(rows.start + total.count)):
+            count = total.count if total.chance < 1 and not _label_of(facets, rows.start + total.count) else 0
+        count = count or (0 if last else count_before_extremes(values[rows]))
+        if count and not draft.stated.keeps(f"row {draft.body.rows[rows.start + count]}"):
             keep[rows.start + count : rows.stop] = False
-    _drop_rows(draft, keep, [], "these hold the mean of the rows above, among other statistics")
+    _drop_rows(draft, keep, facets, "these hold statistics of the rows above")
 
 
-def _rows_with_mean_below(values: Floats) -> int:
-    """Return the number of leading rows whose exact mean is one of the last rows, or 0."""
-    first = max(_LEAST_RUNS, len(values) - _LAST_ROWS)
-    with np.errstate(all="ignore"):
-        means = (np.cumsum(values, axis=0) / np.arange(1, len(values) + 1)[:, None])[first - 1 : -1]
-        agree = (np.abs(values[None, first:] - means[:, None]) <= 1e-9 * np.abs(means[:, None])).all(axis=2)
-    for offset in np.flatnonzero(np.triu(agree).any(axis=1)).tolist():
-        runs = values[: first + offset]
-        # Among few distinct values, such as counts, a run may equal the mean by chance.
-        varied = [len(np.unique(column)) >= _LEAST_RUNS and np.ptp(column) > 1e-6 * column.max() for column in runs.T]
-        if (varied & (means[offset] != means[offset].round(1))).any():
-            return int(first + offset)
-    return 0
-
-
-def is_rounded_mean_or_sum(row: Floats, above: Floats) -> bool:
-    """Tell whether each cell is the mean, or each the sum, of its column, to the digits that were printed."""
-    tested = np.isfinite(row) & np.isfinite(above).all(axis=0)
-    if len(above) < 3 or tested.sum() < 2:
-        return False
-    row, above = row[tested], above[:, tested]
-    unit = printed_unit(row)
-    with np.errstate(all="ignore"):
-        telling = (np.ptp(above, axis=0) > 20 * unit).all()
-        is_sum = (np.abs(row - above.sum(axis=0)) <= 0.6 * unit).all() and (row > above.max(axis=0) + unit).all()
-        return bool(is_sum or (telling and (np.abs(row - above.mean(axis=0)) <= 0.75 * unit).all()))
-
-
-def printed_unit(values: Floats) -> float:
-    """Return the place value of the last decimal that any of these finite numbers has."""
-    with np.errstate(all="ignore"):
-        return next((10.0**-digits for digits in range(9) if (values.round(digits) == values).all()), 1e-9)
-
-
-def _is_mean_or_sum(row: Floats, above: Floats, unlabelled: bool) -> bool:
-    present = np.isfinite(above)
-    filled = np.where(present, above, 0)
-    with np.errstate(all="ignore"):
-        sums, counts = filled.sum(axis=0), present.sum(axis=0)
-        scales = np.where(present, np.abs(filled - sums / counts), 0).max(axis=0)
-        tested = (scales > 0) & np.isfinite(row)
-        agrees = np.abs(row - sums / counts) <= 1e-3 * scales
-        if unlabelled:
-            agrees |= np.abs(row - sums) <= 1e-3 * np.abs(sums)
-    return bool(tested.sum() > (not unlabelled) and agrees[tested].mean() >= 0.8)
+def _label_of(facets: list[Facet], row: int) -> str:
+    return " ".join(filter(None, (facet.names[facet.codes[row]] for facet in facets)))
 
 
 def _drop_rows(draft: Draft, keep: Mask, facets: list[Facet], reason: str) -> None:
     if keep.all() or not keep.any():
         return
-    labels = [
-        " ".join(filter(None, (facet.names[facet.codes[row]] for facet in facets))) or f"row {draft.body.rows[row]}"
-        for row in np.flatnonzero(~keep)[:50].tolist()
-    ]
+    labels = [_label_of(facets, row) or f"row {draft.body.rows[row]}" for row in np.flatnonzero(~keep)[:50].tolist()]
     draft.left_out += [LeftOut(label, f"{reason.capitalize()}.") for label in dict.fromkeys(labels)]
     draft.note(f"left out, as {reason}: {some(dict.fromkeys(labels), 5)}.")
     draft.keep_rows(keep)
@@ -251,7 +183,7 @@ def _fill(draft: Draft, facet: Facet, label_columns: int) -> None:
 
 def _leave_out_deviations(draft: Draft, labelled: Mask, span: int) -> bool:
     """Ask about the unlabelled rows under each label if some are far smaller than it, as deviations are."""
-    if span > _LAST_ROWS // 2 or len(labelled) % span or draft.stated.keeps(UNLABELLED):
+    if span > LAST_ROWS // 2 or len(labelled) % span or draft.stated.keeps(UNLABELLED):
         return False
     if draft.stated.left_out([UNLABELLED]):
         _drop_rows(draft, labelled, [], "you chose so")
@@ -264,15 +196,3 @@ def _leave_out_deviations(draft: Draft, labelled: Mask, span: int) -> bool:
         ]
         draft.ask("What do the rows without a label hold?", choices, f'Set leave_out or keep to "{UNLABELLED}".')
     return False
-
-
-def is_statistic_of(summary: Floats, others: Floats) -> bool:
-    """Tell whether these are, but for rounding, one statistic of each column of the others."""
-    if len(others) < 2 or not np.isfinite(summary).any():
-        return False
-    with warnings.catch_warnings(action="ignore"):
-        functions = (np.nanmean, np.nanmedian, np.nanmin, np.nanmax, np.nansum, np.nanstd)
-        exact = [function(others, axis=0) for function in functions] + [np.nanstd(others, axis=0, ddof=1)]
-        close = [np.isclose(summary, each, rtol=0.006, atol=0) for each in exact]
-        close += [np.isclose(summary, np.round(exact[0], digits)) for digits in (1, 2, 3)]
-    return any(each[np.isfinite(summary)].mean() >= 0.9 for each in close)

@@ -27,6 +27,7 @@ def new_draft(stack: Stack, stated: Stated, around: Surroundings) -> Draft:
     return Draft(stack, stated, around, stack.body, np.arange(len(stack.body), dtype=np.int32))
 
 
+@np.errstate(all="ignore")
 def infer(draft: Draft, settings: Settings) -> None:
     """Fill in the draft. Raises `UnclearError` where only the user can say, and leaves what was settled by then."""
     stated = columns.stated_columns(draft)
@@ -38,7 +39,6 @@ def infer(draft: Draft, settings: Settings) -> None:
         require_within(len(facet.names) // 3, settings.max_algorithms, "algorithms", draft.stack.name)
     rows.drop_stray_rows(draft)
     rows.drop_footers(draft)
-    rows.drop_unlabelled_statistics(draft)
     rows.drop_summary_rows(draft)
     rows.fill_merged_cells(draft)
     columns.ignore_outcomes(draft)
