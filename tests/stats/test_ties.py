@@ -67,5 +67,5 @@ def test_ranks_and_their_variance_agree_with_scipy(values):
 def test_every_size_of_number_is_rounded_at_its_twelfth_digit():
     mantissas = ("1.00000000000049", "1.00000000000951", "9.99999999999449", "4.56789012345678")
     values = [float(f"{mantissa}e{exponent}") for exponent in range(-305, 308) for mantissa in mantissas]
-    values += [2.0**exponent * 1.0000001 for exponent in range(-1010, 1023)]
+    values += [2.0**exponent * (1 + 1e-7 / 3) for exponent in range(-1010, 1023)]
     assert rounded(values).tolist() == pytest.approx([at_twelve_digits(value) for value in values], rel=1e-15, abs=0)

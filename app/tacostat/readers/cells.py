@@ -157,7 +157,7 @@ def count_in_rows(mask: Mask) -> Counts:
 
 def in_columns(mask: Mask) -> list[bool]:
     """Whether each column has a marked cell."""
-    return [bool(column.any()) for column in mask.T] if _is_tall(mask) else mask.any(axis=0).tolist()
+    return [bool(column.any()) for column in mask.T] if _is_tall(mask) else list(np.logical_or.reduce(mask).tolist())
 
 
 def _is_tall(mask: Mask) -> bool:
