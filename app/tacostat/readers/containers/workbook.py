@@ -1,8 +1,9 @@
 """Workbooks: .xlsx, .xlsb, .xls and .ods, told apart by their content."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
@@ -50,7 +51,8 @@ def is_old_workbook(file: File, data: bytes) -> bool:
 
 def read(file: File, data: bytes, opening: Opening, archive: ZipFile | None = None) -> list[Grid]:
     """The sheets that the options choose, by default the visible ones, without their hidden rows and columns."""
-    sheets = _sheets(file, data, opening, raw=False)
+    suspects = cache(partial(_suspects, file, archive))
+    sheets = _sheets(file, data, opening, raw=False, meanwhile=suspects)
     others = [sheet["name"] for sheet in sheets if not sheet["chosen"]]
     if len(others) == len(sheets):
         wanted = f"none of the sheets {some(opening.options.sheet)}" if opening.options.sheet else "no visible sheet"
@@ -58,7 +60,7 @@ def read(file: File, data: bytes, opening: Opening, archive: ZipFile | None = No
     for name in () if opening.options.sheet else others:
         origin = file.table(name)
         opening.skip(origin, "hidden", f"{origin} is hidden. To read it, set the option hidden to include.")
-    grids, raw, facts = [], None, _facts(file, data, archive, opening)
+    grids, raw, facts = [], None, _facts(file, data, archive, *suspects(), opening)
     for number, sheet in enumerate(sheets):
         if not sheet["chosen"]:
             continue
@@ -79,10 +81,12 @@ def read(file: File, data: bytes, opening: Opening, archive: ZipFile | None = No
     return grids
 
 
-def _sheets(file: File, data: bytes, opening: Opening, *, raw: bool) -> list[Sheet]:
+def _sheets(
+    file: File, data: bytes, opening: Opening, *, raw: bool, meanwhile: Callable[[], object] | None = None
+) -> list[Sheet]:
     options, max_cells = opening.options, _CELLS_PER_VALUE * opening.settings.max_values
     arguments = [name.casefold() for name in options.sheet], options.hidden == "include", max_cells, raw
-    outcome, content = pool.parse("workbook", data, *arguments, settings=opening.settings)
+    outcome, content = pool.parse("workbook", data, *arguments, settings=opening.settings, meanwhile=meanwhile)
     if outcome == "exhausted":
         raise InputError(f"{file.path} takes too much memory or time to open, or is damaged. {_STRAY}")
     if outcome == "password":
@@ -98,8 +102,8 @@ def _sheets(file: File, data: bytes, opening: Opening, *, raw: bool) -> list[She
     return list(content)
 
 
-def _facts(file: File, data: bytes, archive: ZipFile | None, opening: Opening) -> dict[str, Sheet]:
-    """Hidden cells and uncalculated formulas, by sheet. A quick search shows the few sheets that need parsing."""
+def _suspects(file: File, archive: ZipFile | None) -> tuple[list[str], bool]:
+    """Search for the few sheets that may have hidden cells or uncalculated formulas. Say if values are stale."""
     members = archive.infolist() if archive else []
 
     def holds(member: ZipInfo, patterns: Sequence[re.Pattern[bytes]]) -> bool:
@@ -112,6 +116,13 @@ def _facts(file: File, data: bytes, archive: ZipFile | None, opening: Opening) -
     parts = [
         member.filename for member in members if _SHEET_PART.fullmatch(member.filename) and holds(member, patterns)
     ]
+    return parts, stale
+
+
+def _facts(
+    file: File, data: bytes, archive: ZipFile | None, parts: list[str], stale: bool, opening: Opening
+) -> dict[str, Sheet]:
+    """Find the hidden cells and uncalculated formulas of these parts, by sheet."""
     if not parts and (archive or not any(record.search(data) for record in _HIDDEN_RECORDS)):
         return {}
     outcome, facts = pool.parse("sheet_facts", data, parts, stale, settings=opening.settings)

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -83,8 +83,13 @@ def warm_up() -> None:
         _idle[os.getpid()].append(_Worker())
 
 
-def parse(parser: str, data: bytes, *arguments: object, settings: Settings) -> tuple[str, Any]:
-    """Call `parse` of this module in a worker. The outcome is the parser's own, "damaged" or "exhausted"."""
+def parse(
+    parser: str, data: bytes, *arguments: object, settings: Settings, meanwhile: Callable[[], object] | None = None
+) -> tuple[str, Any]:
+    """Call `parse` of this module in a worker. The outcome is the parser's own, "damaged" or "exhausted".
+
+    This process calls `meanwhile` instead of only waiting.
+    """
     memory = max(_LEAST_MEMORY, _BYTES_PER_VALUE * settings.max_values)
     seconds = _LEAST_SECONDS + 4 * len(data) / MEGABYTE
     request = str(_SCRIPT.with_name(f"{parser}.py")), (data, *arguments), memory, seconds
@@ -94,6 +99,8 @@ def parse(parser: str, data: bytes, *arguments: object, settings: Settings) -> t
             worker, start = _accepting(request), time.monotonic()
             answer: tuple[str, Any] | None = None
             try:
+                if meanwhile:
+                    meanwhile()
                 if (answer := worker.answer()) is not None:
                     return answer
                 if _crashed(worker.process.wait()) or time.monotonic() - start > _NEARLY * seconds:
