@@ -41,7 +41,8 @@ On the page and in the command, inputs may be columns of a file:
 - A file of [results](file-formats.md) gives a column for each algorithm, at the last milestone. Tests across problems
   get each problem's mean, and tests of independent samples get the runs on one problem. `problem`, `metric` and
   `dimension` choose others. The file's metric sets `direction`, its folds `rho`, and its problems `paired`. The
-  reading options of the reports apply too.
+  reading options of the reports apply too. In the command and in Python, `benchmark` and `stored` add
+  [stored algorithms](benchmarks.md), with or without a file.
 - Any other table gives its numeric columns as they stand, as does `columns=plain`.
 - Where rows belong together, a row with an empty cell is left out, with a note.
 

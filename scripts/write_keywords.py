@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.procedures import procedures
+from tacostat.readers import ReadOptions
 from tacostat.render import OutputOptions
 from tacostat.reports import report_types
 from tacostat.service import testing
@@ -21,6 +23,7 @@ from typing import Annotated, Any, Literal, TypedDict
 '''
 _TYPES = {"integer": "int", "number": "float", "boolean": "bool", "object": "Mapping[str, float]"}
 _USERS_LISTED = 6
+_OF_SOURCES = (*describe(ReadOptions), *describe(BenchmarkOptions))
 
 
 def _literal(names: Iterable[str]) -> str:
@@ -42,13 +45,16 @@ def _type(options: Sequence[Option], *, is_input: bool) -> str:
     return f"{kind} | Sequence[{kind}]" + " | Mapping[str, str]" * takes_pairs
 
 
-def _typed_dict(name: str, by_user: Mapping[str, Iterable[Option]], inputs: Iterable[str] = ()) -> str:
+def _typed_dict(
+    name: str, by_user: Mapping[str, Iterable[Option]], base: str = "TypedDict", inputs: Iterable[str] = ()
+) -> str:
     """`by_user` has the options of each report or test."""
     uses: dict[str, dict[str, Option]] = defaultdict(dict)
     for user, options in by_user.items():
         for option in options:
-            uses[option.name][user] = option
-    lines = [f"class {name}(TypedDict, total=False):"]
+            if base == "TypedDict" or option not in _OF_SOURCES:
+                uses[option.name][user] = option
+    lines = [f"class {name}({base}, total=False):"]
     for keyword, users in uses.items():
         options = list(users.values())
         words = [options[0].description]
@@ -68,12 +74,14 @@ def keywords_text() -> str:
     tests = {
         t.id: [*testing.request_fields(t), *testing.wording_options(t), *testing.file_options()] for t in procedures()
     }
+    inputs = {name for test in procedures() for name in test.request.inputs()}
     classes = [
         f"ReportName = {_literal(reports)}\nTestName = {_literal(tests)}",
-        _typed_dict("DataKeywords", {"read": data_options()}),
-        _typed_dict("ReportKeywords", reports),
+        _typed_dict("SourceKeywords", {"all": _OF_SOURCES}),
+        _typed_dict("DataKeywords", {"read": data_options()}, "SourceKeywords"),
+        _typed_dict("ReportKeywords", reports, "SourceKeywords"),
         _typed_dict("OutputKeywords", {"save": output}),
-        _typed_dict("TestKeywords", tests, {name for test in procedures() for name in test.request.inputs()}),
+        _typed_dict("TestKeywords", tests, "SourceKeywords", inputs),
     ]
     return _OPENING + "\n" + "\n\n\n".join(classes) + "\n"
 

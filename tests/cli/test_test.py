@@ -92,7 +92,7 @@ def test_the_ending_chooses_the_format(tmp_path):
         ("sign", "needs x"),
         ("sign --x 1 --alternativ less", 'Did you mean "alternative"'),
         ("sign --x 1 2 3", "in quotes"),
-        ("sign results.csv --example", "one file"),
+        ("sign results.csv --example", "not both"),
         ("sign results.csv --x A9", '"A9".*A1, A2, A3'),
         ("sign request.json --alternative less", "in the JSON"),
         ("sign --x 1 --problem F01", "no table"),

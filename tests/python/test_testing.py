@@ -95,5 +95,30 @@ def test_several_tables_are_joined():
 
 
 def test_numbers_beside_a_table_are_refused():
-    with pytest.raises(tacostat.InputError, match="x names its columns"):
+    with pytest.raises(tacostat.InputError, match="x names columns"):
         tacostat.run_test("sign", FRAME, x=FRAME.DE)
+
+
+STORED = {"benchmark": "cec2017", "dimension": 10}
+
+
+def test_stored_algorithms_are_tested_alone_and_credited():
+    means = tacostat.compare(report="mean", stored=["DE", "PSO"], milestone="last", **STORED).table("mean").drop("Best")
+    result = tacostat.run_test("wilcoxon-signed-rank", stored=["DE", "PSO", "SSA"], x="DE", y="PSO", **STORED)
+    assert result.p_value == pytest.approx(stats.wilcoxon(means.DE, means.PSO, method="exact").pvalue)
+    assert [note.partition(":")[0] for note in result.notes if "a rerun by Tacostat" in note] == ["DE", "PSO"]
+
+
+def test_runs_meet_a_stored_algorithms_and_are_not_gathered_twice(monkeypatch):
+    stored = tacostat.read(stored="DE", **STORED).to_frame().query("problem == 'F05' and milestone == 100").value
+    mine = np.linspace(stored.min(), stored.max(), 12)
+    data = tacostat.read({"Mine": {"F05": mine}}, stored="DE", **STORED)
+    monkeypatch.setattr("tacostat.python.data.gather", None)
+    result = tacostat.run_test("mann-whitney", data, x="Mine", y="DE")
+    assert result.statistic == stats.mannwhitneyu(mine, stored).statistic
+
+
+@pytest.mark.parametrize("data", [None, FRAME])
+def test_stored_algorithms_need_their_benchmark(data):
+    with pytest.raises(tacostat.InputError, match="stored needs a benchmark"):
+        tacostat.run_test("sign", data, stored="DE")

@@ -1,9 +1,11 @@
 import pytest
 
 from tacostat.errors import InputError
-from tacostat.readers import ReadOptions, Upload
-from tacostat.service.columns import ColumnOptions, read_sheet
-from tacostat.settings import Settings
+from tacostat.procedures import procedure
+from tacostat.readers import Upload
+from tacostat.service.context import Context
+from tacostat.service.fields import to_fields
+from tacostat.service.testing import sheet_for
 from tests.support import EXAMPLE_CSV
 
 RUNS = b"alg,dimension,F1,F2\nA,10,1,10\nA,10,3,30\nB,10,2,50\nB,10,6,70\nA,30,4,7\nA,30,6,9\nB,30,1,1\nB,30,3,1\n"
@@ -14,9 +16,8 @@ FOLDS = b"classifier,dataset,fold,accuracy\n" + b"".join(
 
 def sheet_of(data, wants_runs=False, picked=(), **options):
     upload = Upload("data.csv", data)
-    return read_sheet(
-        [upload], ColumnOptions(**options), ReadOptions(), Settings(), wants_runs=wants_runs, picked=picked
-    )
+    test = procedure("mann-whitney" if wants_runs else "sign")
+    return sheet_for(test, [upload], {"x": picked}, to_fields(options), Context())
 
 
 def test_algorithms_in_rows_become_columns():

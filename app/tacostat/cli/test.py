@@ -27,7 +27,8 @@ _TYPING = {
 }
 _SOURCES = (
     "The numbers are typed after the flags, or come from FILE. In a table, the flags name columns, and those that you "
-    "leave out take the columns in order. A FILE that ends in .json holds the API's request. - is standard input."
+    "leave out take the columns in order. --benchmark and --stored add stored algorithms. A FILE that ends in .json "
+    "holds the API's request. - is standard input."
 )
 
 
@@ -46,7 +47,7 @@ def run_test(invocation: typer.Context) -> None:
     if name.startswith("-"):
         raise InputError("Name the test first, as in: tacostat test friedman FILE. tacostat test lists them.")
     declared = procedure(name)
-    flags = parse_flags(arguments, _options(declared), command=f"test {name}", about=_about(declared), arguments="FILE")
+    flags = parse_flags(arguments, _options(declared), command=f"test {name}", about=_about(declared))
     fields, output = flags.fields, flags.output
     # `table` is the input of the tests of counts, which have only one table to print.
     printing = {name: values for name, values in fields.items() if name not in declared.request.model_fields}
@@ -89,18 +90,15 @@ def _answer(declared: "Procedure[Any]", paths: Sequence[str], fields: "Fields") 
     from tacostat.service.columns import Sheet
     from tacostat.service.context import Context
 
-    context, wants_example = (
-        Context(),
-        fields.get("example", ["false"])[-1].lower() == "true",
-    )
+    context, wants_example = Context(), fields.get("example", ["false"])[-1].lower() == "true"
     if any(_NUMBER.fullmatch(path) for path in paths):
         raise InputError('Put typed numbers in quotes, as in --x "1 2 3".')
     uploads = uploads_from(paths, context.settings)
-    if len(uploads) + wants_example > 1:
-        raise InputError("A test takes one file, or the example.")
-    picks = {name: fields[name] for name in declared.request.inputs() if name in fields}
-    is_json = bool(uploads) and (paths[0].lower().endswith(".json") or uploads[0].data.lstrip().startswith(b"{"))
-    if uploads and not is_json:
+    has_data = bool(uploads or fields.keys() & {"benchmark", "stored"})
+    if has_data and wants_example:
+        raise InputError("A test takes your data or the example, not both.")
+    is_json = len(uploads) == 1 and (paths[0].lower().endswith(".json") or uploads[0].data.lstrip().startswith(b"{"))
+    if has_data and not is_json:
         return with_answers(lambda answered: testing.answer_file(declared, uploads, answered, context), fields)
     if unused := [option.name for option in testing.file_options() if option.name in fields]:
         raise InputError(f"{flag_name(unused[0])} says how to read a table, and no table is given.")
@@ -109,6 +107,7 @@ def _answer(declared: "Procedure[Any]", paths: Sequence[str], fields: "Fields") 
             raise InputError(f"With a JSON request, give {doubled[0]} in the JSON, not as a flag.")
         return testing.answer_json(declared, uploads[0].data, fields)
     if wants_example:
+        picks = {name: fields[name] for name in declared.request.inputs() if name in fields}
         sheet = Sheet(declared.example.columns, [f"A made-up example. {declared.example.description}"])
         return testing.answer_sheet(declared, sheet, picks, {**testing.example_fields(declared), **fields})
     return with_answers(lambda answered: testing.answer_typed(declared, answered), fields)
@@ -122,7 +121,7 @@ def _tests_help() -> str:
         for family in procedure_families()
     )
     return (
-        f"Usage: tacostat test NAME [FILE] [OPTIONS]\n\n{listed}\n\n"
+        f"Usage: tacostat test NAME [FILE or FOLDER]... [OPTIONS]\n\n{listed}\n\n"
         "tacostat test NAME --help describes one; --example tries it."
     )
 

@@ -19,6 +19,10 @@ class Inputs:
     names: Names = field(default_factory=dict)
     notes: Sequence[str] = ()
 
+    @property
+    def headings(self) -> list[str]:
+        return [heading for picked in self.names.values() for heading in picked]
+
 
 def completed_picks(model: type[Request], headings: Sequence[str], picks: Names) -> dict[str, list[str]]:
     """Choose columns for every input.

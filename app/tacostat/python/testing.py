@@ -74,9 +74,10 @@ def run_test(
     ----------
     test : str
         The test's name, such as "wilcoxon-signed-rank", "mann-whitney" or "friedman".
-    data : DataFrame, dict or path, optional
+    data : DataFrame, dict, path or Data, optional
         With it, the inputs `x`, `y`, `groups` and `matrix` name its columns or algorithms, and by default take them
         in order. Without it, they are the numbers themselves. Paired Series are matched by their labels.
+        `benchmark` and `stored` add stored algorithms to it, or stand for it.
     axes : list of str
         As for `compare`.
 
@@ -106,14 +107,15 @@ def _answer(
     inputs = declared.request.inputs()
     own = [option.name for option in (*testing.typed_options(declared), *testing.wording_options(declared))]
     options = testing.option_fields({name: keywords.get(name) for name in own})
-    if data is not None:
+    if data is not None or keywords.get("benchmark") or keywords.get("stored"):
         if numbers := [name for name in inputs if not _names_columns(keywords.get(name))]:
-            raise InputError(f"With a table as data, {numbers[0]} names its columns. To give numbers, leave data out.")
-        given = Given.of(data, axes, {name: value for name, value in keywords.items() if name not in own})
-        require_known(given.fields, [*inputs, *own, *(option.name for option in testing.file_options())])
-        if not given.uploads:
-            raise InputError("The data holds no table.")
-        return testing.answer_file(declared, given.uploads, {**given.fields, **options}, current_context())
+            raise InputError(f"With data or a benchmark, {numbers[0]} names columns. To give numbers, leave those out.")
+        others = {name: value for name, value in keywords.items() if name not in own}
+        require_known(to_fields(others), [*inputs, *own, *(option.name for option in testing.file_options())])
+        given = Given.of(data, axes, others)
+        return testing.answer_file(
+            declared, given.uploads, {**given.fields, **options}, current_context(), given.gathered_for
+        )
     require_known(to_fields(dict.fromkeys(keywords, "given")), [*inputs, *own])
     samples = {name: keywords[name] for name in inputs if keywords.get(name) is not None}
     if not samples:

@@ -1,7 +1,8 @@
 """A file as the columns that a single test can pick from."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,9 +12,7 @@ from tacostat.document import Scope
 from tacostat.errors import Choice, InputError, TooLargeError, unknown_name
 from tacostat.procedures.examples import Columns
 from tacostat.procedures.from_results import ResultsSource, as_columns
-from tacostat.readers import ReadOptions, Upload, read, read_columns
-from tacostat.results import Cube, Results, Slice, join, problem_name
-from tacostat.settings import Settings
+from tacostat.results import Cube, Results, Slice, problem_name
 
 ALL_PROBLEMS = "all"
 
@@ -52,50 +51,45 @@ class Sheet:
 
 
 def read_sheet(
-    uploads: Sequence[Upload],
     options: ColumnOptions,
-    reading: ReadOptions,
-    settings: Settings,
+    as_results: Callable[[], Results],
+    as_table: Callable[[], Columns] | None,
     *,
     wants_runs: bool,
     picked: Collection[str] = (),
 ) -> Sheet:
     """Give a column for each algorithm of a file of results, and any other file's columns as they stand.
 
-    A file whose own columns are `picked` is taken as it stands too. Several files can only be results.
+    A file whose own columns are `picked` is taken as it stands too. Several files or stored algorithms have no
+    `as_table`, and can only be results.
     """
-    if options.columns == "algorithms" or len(uploads) > 1:
-        if options.columns == "plain":
-            raise InputError(f"The columns of one table are needed, and there are {len(uploads)} files. Keep one.")
-        return _by_algorithm(_joined(read(uploads, reading, settings), options), options, wants_runs)
-    (upload,) = uploads
-    results = _comparison(upload, options, reading, settings, picked) if options.columns == "auto" else None
-    if results is not None and (
-        set(picked) <= set(results.algorithms) or not _has_headings(upload, picked, reading, settings)
-    ):
+    if as_table is None and options.columns == "plain":
+        raise InputError("columns=plain needs one table. Keep one file, and leave out any benchmark.")
+    if as_table is None or options.columns == "algorithms":
+        return _by_algorithm(as_results(), options, wants_runs)
+    table = cache(as_table)
+
+    def picks_headings() -> bool:
+        return bool(picked) and set(picked) <= table().keys()
+
+    results = _comparison(as_results, picks_headings) if options.columns == "auto" else None
+    if results is not None and (set(picked) <= set(results.algorithms) or not picks_headings()):
         return _by_algorithm(results, options, wants_runs)
     unused = [name for name, value in options if name != "columns" and value is not None]
-    notes = [f"The option {name} was ignored: the columns were taken as they stand." for name in unused]
-    return Sheet(read_columns(upload, reading, settings), notes)
+    return Sheet(table(), [f"The option {name} was ignored: the columns were taken as they stand." for name in unused])
 
 
-def _joined(results: Results, options: ColumnOptions) -> Results:
-    return join([results], metrics=[options.metric] if options.metric else [], dimension=options.dimension)
-
-
-def _comparison(
-    upload: Upload, options: ColumnOptions, reading: ReadOptions, settings: Settings, picked: Collection[str]
-) -> Results | None:
+def _comparison(as_results: Callable[[], Results], picks_headings: Callable[[], bool]) -> Results | None:
     """Read the file as results, if it holds several algorithms with several values each.
 
     A question on how to read it is passed on, with the plain columns as one more answer, unless those are picked.
     """
     try:
-        results = _joined(read([upload], reading, settings), options)
+        results = as_results()
     except TooLargeError:
         raise
     except InputError as error:
-        if not error.questions or (picked and _has_headings(upload, picked, reading, settings)):
+        if not error.questions or picks_headings():
             return None
         plain = Choice("Take the columns as they stand", {"columns": "plain"})
         first, *others = error.questions
@@ -103,10 +97,6 @@ def _comparison(
         raise InputError(message, [replace(first, choices=[*first.choices, plain]), *others]) from None
     values_each = len(results.values) / (len(results.algorithms) * len(results.slices))
     return results if len(results.algorithms) > 1 and values_each > 1 else None
-
-
-def _has_headings(upload: Upload, picked: Collection[str], reading: ReadOptions, settings: Settings) -> bool:
-    return set(picked) <= read_columns(upload, reading, settings).keys()
 
 
 def _by_algorithm(results: Results, options: ColumnOptions, wants_runs: bool) -> Sheet:
@@ -131,7 +121,8 @@ def _by_algorithm(results: Results, options: ColumnOptions, wants_runs: bool) ->
     if direction := source.direction():
         implied["direction"] = direction
     scope = Scope(part.metric, part.dimension, part.milestone, results.milestone_unit).label
-    reading = f"The file was read as results{f' ({scope})' if scope else ''}: a column for each algorithm, and {rows}."
+    what = "The benchmark's results were taken" if results.benchmark else "The file was read as results"
+    reading = f"{what}{f' ({scope})' if scope else ''}: a column for each algorithm, and {rows}."
     choices = {
         "problem": [ALL_PROBLEMS, *cube.problems] if has_runs and several else [],
         "metric": results.metrics,

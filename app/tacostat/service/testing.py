@@ -1,28 +1,33 @@
 """The one way from a request to a single test's answer, for every interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tacostat.analyses.options import ReportOptions
+from tacostat.analyses.options import Alpha, ReportOptions
+from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.errors import InputError, unknown_name
 from tacostat.procedures import typed_numbers
 from tacostat.procedures.answer import Answer, answer
 from tacostat.procedures.cross_check import cross_checked
 from tacostat.procedures.declaration import Names, Procedure, RunContext
-from tacostat.procedures.from_results import ResultsSource, RuleOptions, Selection
+from tacostat.procedures.from_results import RuleOptions, Selection
 from tacostat.procedures.inputs import Inputs, from_columns
 from tacostat.procedures.reporting import as_report
 from tacostat.procedures.requests import Request
 from tacostat.procedures.validation import validated
-from tacostat.readers import ReadOptions, Upload
+from tacostat.readers import ReadOptions, Upload, read_columns
 from tacostat.render import Download, OutputOptions, Terminal, render
 from tacostat.render.options import FORMATS
+from tacostat.reports.declaration import source_lines
 from tacostat.service.columns import ColumnOptions, Sheet, read_sheet
 from tacostat.service.context import Context
 from tacostat.service.fields import Fields, Option, describe, parse, single_value, to_fields
+from tacostat.service.gathering import Gathered, gather
+from tacostat.service.requests import DataRequest, SourceOptions
 from tacostat.service.typed_table import MOST_SEPARATORS, TOO_MANY, Block, TypedOptions, require_few_enough
 
 
@@ -31,9 +36,7 @@ class Wording(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    alpha: float = Field(
-        0.05, gt=0, lt=1, title="Significance level", description="The level α at which the conclusion is drawn."
-    )
+    alpha: Alpha = 0.05
     precision: int = Field(3, ge=0, le=15, description="Decimals shown.")
 
 
@@ -64,8 +67,10 @@ def wording_options(declared: Procedure[Any]) -> list[Option]:
 
 
 def file_options() -> list[Option]:
-    """List the options that say how a test's file is read."""
-    return [*describe(ColumnOptions), *describe(RuleOptions), *describe(ReadOptions)]
+    """List the options that say how a test's file is read, and which stored algorithms join it."""
+    return [
+        option for model in (ColumnOptions, RuleOptions, ReadOptions, BenchmarkOptions) for option in describe(model)
+    ]
 
 
 def example_fields(declared: Procedure[Any]) -> dict[str, list[str]]:
@@ -78,22 +83,43 @@ def option_fields(options: Mapping[str, object]) -> dict[str, list[str]]:
 
 
 def sheet_for(
-    declared: Procedure[Any], uploads: Sequence[Upload], picks: Names, fields: Fields, context: Context
+    declared: Procedure[Any],
+    uploads: Sequence[Upload],
+    picks: Names,
+    fields: Fields,
+    context: Context,
+    gathered_for: Callable[[DataRequest], Gathered] | None = None,
 ) -> Sheet:
+    """Gather the uploads and stored algorithms as a report does. `gathered_for` may have the results already."""
     model, options = declared.request, parse(ColumnOptions, fields)
+    request = DataRequest(
+        uploads=uploads,
+        reading=parse(ReadOptions, fields),
+        sources=parse(SourceOptions, fields),
+        options=ReportOptions.model_validate({"metric": options.metric, "dimension": options.dimension}),
+    )
     if "table" in model.inputs() and options.columns == "auto":
         options = options.model_copy(update={"columns": "plain"})
-    wants_runs = model.of_one_problem or not model.is_aligned(_switches(fields))
-    picked = [heading for headings in picks.values() for heading in headings]
+    is_one_table = len(uploads) == 1 and not request.sources.model_dump(exclude_defaults=True)
     return read_sheet(
-        uploads, options, parse(ReadOptions, fields), context.settings, wants_runs=wants_runs, picked=picked
+        options,
+        lambda: (gathered_for(request) if gathered_for else gather(request, context)).results,
+        partial(read_columns, uploads[0], request.reading, context.settings) if is_one_table else None,
+        wants_runs=model.of_one_problem or not model.is_aligned(_pairing(fields)),
+        picked=[heading for headings in picks.values() for heading in headings],
     )
 
 
-def answer_file(declared: Procedure[Any], uploads: Sequence[Upload], fields: Fields, context: Context) -> Answer:
-    """Test the columns of files. The fields of the test's inputs name them."""
+def answer_file(
+    declared: Procedure[Any],
+    uploads: Sequence[Upload],
+    fields: Fields,
+    context: Context,
+    gathered_for: Callable[[DataRequest], Gathered] | None = None,
+) -> Answer:
+    """Test the columns of files, or stored algorithms. The fields of the test's inputs name them."""
     picks = {name: fields[name] for name in declared.request.inputs() if name in fields}
-    return answer_sheet(declared, sheet_for(declared, uploads, picks, fields, context), picks, fields)
+    return answer_sheet(declared, sheet_for(declared, uploads, picks, fields, context, gathered_for), picks, fields)
 
 
 def answer_json(declared: Procedure[Any], body: bytes, fields: Fields) -> Answer:
@@ -128,34 +154,31 @@ def answer_typed(declared: Procedure[Any], fields: Fields) -> Answer:
 
 def answer_sheet(declared: Procedure[Any], sheet: Sheet, picks: Names, fields: Fields) -> Answer:
     """Test the picked columns of a sheet. Those of a file of results follow the reports' rules."""
-    model, notes, selection = declared.request, list(sheet.notes), None
-    if "paired" in sheet.implied and "paired" in model.model_fields and single_value(fields, "paired") is None:
-        fields = {**fields, "paired": [sheet.implied["paired"]]}
-    inputs = from_columns(model, sheet.columns, picks, _switches(fields))
-    if sheet.source:
-        names = [heading for picked in inputs.names.values() for heading in picked]
-        selection = _selection(declared, sheet.source, names, fields)
-        columns, failures = selection.failed_as_worst(by_rank=declared.uses != "values")
-        inputs = from_columns(model, columns, inputs.names, _switches(fields)) if columns else inputs
-        fields, notes = {**fields, "direction": [selection.direction or ""]}, notes + failures
-        if selection.shares_runs and model.takes_correlated_runs() and single_value(fields, "rho") is None:
-            rho, assumed = selection.correlation()
-            fields, notes = {**fields, "rho": [repr(rho)]}, notes + assumed
-        if sheet.source.problem is None and not model.is_aligned(_switches(fields)):
-            notes.insert(0, "Values on the same problem are paired, and this test treats them as independent.")
-    else:
-        unused = parse(RuleOptions, fields).model_dump(exclude_defaults=True)
-        notes += (f"The option {name} was ignored: it applies to a file of results." for name in unused)
-    found = _answer_inputs(declared, replace(inputs, notes=[*notes, *inputs.notes]), fields)
-    return cross_checked(found, selection) if selection else found
+    model, rules, source = declared.request, parse(RuleOptions, fields), sheet.source
+    pairing = _pairing(fields)
+    if source and source.problem is None and "paired" in model.model_fields:
+        pairing = {"paired": True, **pairing}
+    inputs = from_columns(model, sheet.columns, picks, pairing)
+    if source is None:
+        unused = rules.model_dump(exclude_defaults=True)
+        ignored = [f"The option {name} was ignored: it applies to a file of results." for name in unused]
+        return _answer_inputs(declared, replace(inputs, notes=[*sheet.notes, *ignored, *inputs.notes]), fields)
 
-
-def _selection(declared: Procedure[Any], source: ResultsSource, names: Sequence[str], fields: Fields) -> Selection:
-    settings = parse(ReportOptions, {"direction": fields.get("direction", ())}).direction
-    direction = source.direction(settings)
+    direction = source.direction(parse(ReportOptions, {"direction": fields.get("direction", ())}).direction)
     if direction is None and declared.needs_direction:
         raise source.ask_for_direction()
-    return Selection(source, names, direction, parse(RuleOptions, fields))
+    selection = Selection(source, inputs.headings, direction, rules)
+    columns, failures = selection.failed_as_worst(by_rank=declared.uses != "values")
+    inputs = from_columns(model, columns, inputs.names, pairing) if columns else inputs
+    stored = {name: credit for name, credit in source.results.sources.items() if name in inputs.headings}
+    settled, notes = {**pairing, "direction": direction}, [*sheet.notes, *source_lines(stored), *failures]
+    if selection.shares_runs and model.takes_correlated_runs() and single_value(fields, "rho") is None:
+        settled["rho"], assumed = selection.correlation()
+        notes += assumed
+    if source.problem is None and not model.is_aligned(pairing):
+        notes.insert(0, "Values on the same problem are paired, and this test treats them as independent.")
+    found = _answer_inputs(declared, replace(inputs, notes=[*notes, *inputs.notes]), fields, settled)
+    return cross_checked(found, selection)
 
 
 def download_answer(found: Answer, output: OutputOptions, terminal: Terminal | None = None) -> Download:
@@ -168,23 +191,34 @@ def download_answer(found: Answer, output: OutputOptions, terminal: Terminal | N
     return render(as_report(found), output, terminal=terminal)
 
 
-def _answer_inputs(declared: Procedure[Any], inputs: Inputs, fields: Fields) -> Answer:
+def _answer_inputs(
+    declared: Procedure[Any], inputs: Inputs, fields: Fields, settled: Mapping[str, object] | None = None
+) -> Answer:
+    """Add the test's options to its inputs. Those that the data has `settled` replace their fields."""
     values, notes = dict(inputs.values), list(inputs.notes)
-    headings = [heading for picked in inputs.names.values() for heading in picked]
     for option in request_fields(declared):
-        name = option.name
-        if name in declared.request.inputs() or (text := single_value(fields, name)) is None:
-            continue
-        if option.repeatable:
-            values[name] = typed_numbers.read_list(text, name, notes)
-        elif option.type == "object":
-            values[name] = typed_numbers.read_parameters(text, name)
-        elif option.picks and headings and (text in headings or not text.isdecimal()):
-            values[name] = _column_index(text, headings)
+        if settled and option.name in settled:
+            value = settled[option.name]
+        elif option.name not in declared.request.inputs() and (text := single_value(fields, option.name)):
+            value = _option_value(option, text, inputs.headings, notes)
         else:
-            values[name] = text
+            continue
+        if value is not None:
+            values[option.name] = value
     request = validated(declared, lambda: declared.request.model_validate(values, strict=False), inputs.names)
     return _run(declared, request, replace(inputs, notes=notes), fields)
+
+
+def _option_value(option: Option, text: str, headings: Sequence[str], notes: list[str]) -> object:
+    if option.repeatable:
+        return typed_numbers.read_list(text, option.name, notes)
+    if option.type == "object":
+        return typed_numbers.read_parameters(text, option.name)
+    if option.picks and text in headings:
+        return headings.index(text)
+    if option.picks and headings and not text.isdecimal():
+        raise InputError(unknown_name("chosen column", text, headings))
+    return text
 
 
 def _run(declared: Procedure[Any], request: Request, inputs: Inputs, fields: Fields) -> Answer:
@@ -193,17 +227,10 @@ def _run(declared: Procedure[Any], request: Request, inputs: Inputs, fields: Fie
     return answer(declared, request, run_context, tuple(dict.fromkeys(inputs.notes)))
 
 
-def _switches(fields: Fields) -> Mapping[str, object]:
+def _pairing(fields: Fields) -> dict[str, object]:
     """Parse `paired` early, since it decides how columns are read before the request can be checked."""
-    paired = single_value(fields, "paired")
-    return {} if paired is None else {"paired": parse(_Pairing, {"paired": [paired]}).paired}
+    return parse(_Pairing, fields).model_dump(exclude_unset=True)
 
 
 class _Pairing(BaseModel):
-    paired: bool
-
-
-def _column_index(heading: str, headings: Sequence[str]) -> int:
-    if heading not in headings:
-        raise InputError(unknown_name("chosen column", heading, headings))
-    return headings.index(heading)
+    paired: bool = False

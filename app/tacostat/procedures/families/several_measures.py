@@ -1,11 +1,14 @@
 """Two algorithms on several measures at once."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from tacostat.analyses.options import Samples, Seed
 from tacostat.analyses.patterns import Patterns
 from tacostat.analyses.posteriors.chances import chance_text
+from tacostat.document import Table
+from tacostat.document.prose import listing
 from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.phrases import BLOCKS
@@ -18,6 +21,7 @@ from tacostat.stats.multiple_measures import (
     pattern_glrt,
     pattern_probabilities,
 )
+from tacostat.stats.ties import Floats
 
 _PATTERNS = (
     f"Each problem gives a pattern of the 2 to {MOST_MEASURES} measures on which x is the larger; a tie is split "
@@ -35,10 +39,16 @@ class SampledMeasures(Measures):
     seed: Seed = 0
 
 
-def _patterns(request: Measures, context: RunContext) -> Patterns:
+def _patterns(request: Measures) -> Patterns:
+    problems, measures = request.x.shape
+    return Patterns([f"measure {number}" for number in range(1, measures + 1)], problems, "larger", "smaller")
+
+
+def _table(request: Measures, context: RunContext, counts: Floats, chances: Floats | None = None) -> Table:
+    table = _patterns(request).table(["x vs y"], counts[None], chances)
     compared = zip(context.names.get("x", ()), context.names.get("y", ()), strict=False)
-    measures = [f"measure {number}" for number in range(1, request.x.shape[1] + 1)]
-    return Patterns([f"{x} against {y}" for x, y in compared] or measures, len(request.x), "larger", "smaller")
+    order = listing(f"{x} against {y}" for x, y in compared) or "the columns, in order"
+    return replace(table, caption=f"{table.caption} The measures are {order}.")
 
 
 def _likelihood_ratio(request: Measures, context: RunContext) -> ProcedureResult:
@@ -46,18 +56,18 @@ def _likelihood_ratio(request: Measures, context: RunContext) -> ProcedureResult
     test = pattern_glrt(counts)
     result = chi_square(test.statistic, test.p_value, test.df, counts=counts)
     result = with_calibrated(result, pattern_exact_p_values(counts), "is that of the exact sign test of the two counts")
-    return with_table(result, _patterns(request, context).table(["x vs y"], counts[None]))
+    return with_table(result, _table(request, context, counts))
 
 
 def _posterior(request: SampledMeasures, context: RunContext) -> ProcedureResult:
-    counts, patterns = pattern_counts(request.x, request.y), _patterns(request, context)
+    counts = pattern_counts(request.x, request.y)
     chances = pattern_probabilities(counts, samples=request.samples, seed=request.seed)
     return ProcedureResult(
         values={"counts": counts, "probabilities": chances},
         computation=simulated(request.samples, request.seed),
         conclusion=f"With probability {chance_text(chances.max())}, "
-        f"the most common pattern is that x is {patterns.words(int(chances.argmax()))}.",
-        tables=lambda: [patterns.table(["x vs y"], counts[None], chances)],
+        f"the most common pattern is that x is {_patterns(request).words(int(chances.argmax()))}.",
+        tables=lambda: [_table(request, context, counts, chances)],
     )
 
 
