@@ -97,10 +97,11 @@ class Displayed(ABC):
         ...     text.set_fontfamily("serif")
         >>> figure.savefig("cd.png", dpi=300)
         """
-        from tacostat.render.figures.editable import editable_figure
+        from tacostat.render.figures import drawing_of
+        from tacostat.render.figures.artists import editable_figure
 
         found = _chosen("figure", name, self._report.figures, metric=metric, dimension=dimension, milestone=milestone)
-        return editable_figure(found, self._report)
+        return editable_figure(drawing_of(found, self._report))
 
     @with_keywords(OutputKeywords)
     def save(self, path: str | os.PathLike[str], **options: Unpack[OutputKeywords]) -> Path:

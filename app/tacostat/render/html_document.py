@@ -49,6 +49,6 @@ def _template(name: str) -> Template:
 
 
 def _picture_address(figure: Figure, report: Report) -> str:
-    from tacostat.render.figures import draw
+    from tacostat.render.figures import picture
 
-    return f"data:image/svg+xml;base64,{b64encode(draw(figure, 'svg', report)).decode()}"
+    return f"data:image/svg+xml;base64,{b64encode(picture(figure, 'svg', report).content).decode()}"

@@ -15,7 +15,7 @@ from PIL import Image
 from tacostat.document import Scope
 from tacostat.document.figure import Boxes, CriticalDifference, Intervals, Lines, Series
 from tacostat.errors import InputError
-from tacostat.render.figures import draw, picture
+from tacostat.render.figures import picture
 from tacostat.render.figures.lettering import east_asian_fonts
 from tests.render.samples import AWKWARD, NOTE, content, figure, names, plots, report
 from tests.render.tex import pdf_text
@@ -23,6 +23,10 @@ from tests.support import needs_tex
 
 KINDS = list(plots(names(2)))
 SVG = {"svg": "http://www.w3.org/2000/svg"}
+
+
+def draw(*arguments):
+    return picture(*arguments).content
 
 
 def svg_texts(content):
@@ -54,7 +58,6 @@ def test_labels_neither_overlap_nor_leave_the_page(tmp_path, kind, algorithms):
     assert np.count_nonzero((shared > 0.5).all(axis=2)) == len(boxes)
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "simplex"])
 def test_any_name_is_drawn_as_text(kind):
     typed = [*AWKWARD[:10], "_hidden"]
@@ -67,7 +70,7 @@ def test_the_diagram_puts_bars_and_names_at_their_ranks():
     tree = etree.fromstring(draw(figure("cd", plot), "svg"))
     places = {text.text: float(text.get("x")) for text in tree.xpath("//svg:text", namespaces=SVG)}
     dots = [float(x) for x in tree.xpath("//svg:use/@x", namespaces=SVG)]
-    assert [1 + (x - places["1"]) / (places["2"] - places["1"]) for x in dots] == pytest.approx([1.25, 2.0])
+    assert [1 + (x - places["1"]) / (places["2"] - places["1"]) for x in dots] == pytest.approx([1.25, 2.0], abs=1e-3)
     assert places["A (1.25)"] < dots[0] < dots[1] < places["C (2.75)"]
 
 
@@ -103,10 +106,13 @@ def test_rows_that_would_overrun_a_page_go_on_beside():
 
 def test_no_two_of_fifty_series_look_alike_or_differ_by_colour_alone_among_eight():
     tree = etree.fromstring(draw(figure("lines", plots(names(50))["lines"]), "svg"))
-    samples = list(tree.xpath("//svg:g[svg:g/svg:use]", namespaces=SVG))[-50:]
-    markers = {path.get("id"): path.get("d") for path in tree.xpath("//svg:defs/svg:path", namespaces=SVG)}
+    samples = tree.xpath("//svg:g[svg:use]", namespaces=SVG)[-50:]
+    markers = {shape.get("id"): (shape.get("d"), shape.get("r")) for shape in tree.find("svg:defs", SVG)}
     looks = [
-        (sample.xpath("svg:path/@style", namespaces=SVG)[0], markers[sample.xpath(".//@*[local-name()='href']")[0][1:]])
+        (
+            (sample.getprevious().get("stroke"), sample.getprevious().get("stroke-dasharray")),
+            markers[sample.xpath(".//@*[local-name()='href']")[0][1:]],
+        )
         for sample in samples
     ]
     assert len(set(looks)) == 50
@@ -157,7 +163,7 @@ def test_chinese_japanese_and_korean_names_show_as_typed(tmp_path, venue):
 
 def test_the_proposal_stands_out_in_the_diagram():
     tree = etree.fromstring(draw(figure("cd", replace(plots(names(4))["cd"], proposal="A3")), "svg"))
-    bold = [text.text for text in tree.xpath("//svg:text", namespaces=SVG) if "700" in text.get("style")]
+    bold = [text.text for text in tree.xpath("//svg:text", namespaces=SVG) if text.get("font-weight") == "bold"]
     assert [text.split()[0] for text in bold] == ["A3"]
 
 

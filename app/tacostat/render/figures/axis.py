@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 from tacostat.document.figure import Scale
-from tacostat.render.figures.canvas import GRID, INK, LINE, Canvas, Point
+from tacostat.render.figures.canvas import EDGE, GRID, INK, LINE, Canvas, Pen, Point
 from tacostat.render.figures.lettering import Lettering
 
 Floats = NDArray[np.float64]
@@ -121,20 +121,20 @@ class Axis:
     def paint_below(self, canvas: Canvas, left: float, top: float, bottom: float) -> None:
         """As the x axis of a frame, with its grid."""
         places = [left + tick.place for tick in self.ticks]
-        canvas.strokes([[(x, top), (x, bottom)] for x in places], GRID, 0.4)
+        canvas.strokes([[(x, top), (x, bottom)] for x in places], Pen(GRID, 0.4))
         marks = [[(x, bottom), (x, bottom + 2.5)] for x in places]
         marks += (slash for place in self.breaks for slash in _slashes((left + place, bottom), (1.2, 0)))
-        canvas.strokes([[(left, bottom), (left + self.length, bottom)], *marks], INK)
+        canvas.strokes([[(left, bottom), (left + self.length, bottom)], *marks], Pen(INK, EDGE))
         for x, tick in zip(places, self.ticks, strict=True):
             canvas.text(x, bottom + 3.5 + LINE / 2, [tick.label], "center")
 
     def paint_beside(self, canvas: Canvas, left: float, right: float, bottom: float) -> None:
         """As the y axis of a frame, with its grid."""
         places = [bottom - tick.place for tick in self.ticks]
-        canvas.strokes([[(left, y), (right, y)] for y in places], GRID, 0.4)
+        canvas.strokes([[(left, y), (right, y)] for y in places], Pen(GRID, 0.4))
         marks = [[(left - 2.5, y), (left, y)] for y in places]
         marks += (slash for place in self.breaks for slash in _slashes((left, bottom - place), (0, 1.2)))
-        canvas.strokes([[(left, bottom), (left, bottom - self.length)], *marks], INK)
+        canvas.strokes([[(left, bottom), (left, bottom - self.length)], *marks], Pen(INK, EDGE))
         for y, tick in zip(places, self.ticks, strict=True):
             canvas.text(left - 4, y, [tick.label], "right")
 

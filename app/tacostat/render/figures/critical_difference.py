@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacostat.document.figure import CriticalDifference
-from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, PALETTE, Align, Canvas, Point, Size
+from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, PALETTE, Align, Canvas, Pen, Point, Size
 from tacostat.render.figures.lettering import Lettering
 
 _MOST_NARROW = 12
@@ -64,10 +64,10 @@ def paint_critical_difference(canvas: Canvas, plot: CriticalDifference) -> Size:
             canvas.text(edge + outwards * (_ELBOW + 2), middle, lines, align, font=fonts[name])
             y += LINE * len(lines) + 2.5
         bottom = max(bottom, y)
-    canvas.strokes(list(leads.values()), GREY, 0.6)
+    canvas.strokes(list(leads.values()), Pen(GREY, 0.6))
     if plot.proposal in leads:
-        canvas.strokes([leads[plot.proposal]], PALETTE[1], 1.4)
-    canvas.strokes([[(min(bar)[0] - 1, bar[0][1]), (max(bar)[0] + 1, bar[0][1])] for bar in bars], PALETTE[0], 1.9)
+        canvas.strokes([leads[plot.proposal]], Pen(PALETTE[1], 1.4))
+    canvas.strokes([[min(bar), max(bar)] for bar in bars], Pen(PALETTE[0], 1.9, square_ends=True))
     # A dot on each member, as a bar's end may lie a hair from an algorithm that it does not join.
     dotted = bars if len(names) <= _MOST_DOTTED else [[min(bar), max(bar)] for bar in bars]
     canvas.dots([point for bar in dotted for point in bar], PALETTE[0], 3.2)
@@ -110,7 +110,7 @@ def _paint_ruler(canvas: Canvas, difference: float, left: float, unit: float, li
     """The critical difference at the axis's scale, with no end if it runs off the page. Gives its lower edge."""
     y, end = MARGIN + LINE + 3, left + difference * unit
     caps = [[(x, y - 2), (x, y + 2)] for x in (left, end) if x <= limit]
-    canvas.strokes([[(left, y), (min(end, limit), y)], *caps], INK, 0.8)
+    canvas.strokes([[(left, y), (min(end, limit), y)], *caps], Pen(INK, 0.8))
     canvas.text(left, MARGIN + LINE / 2, [f"CD = {difference:.2f}"])
     return y + 4
 
@@ -123,7 +123,7 @@ def _paint_axis(canvas: Canvas, low: int, high: int, left: float, unit: float, y
     ticks = dict.fromkeys(range(low, high + 1), 1.8) if unit >= 2.5 else {}
     ticks |= dict.fromkeys(labelled, 3.2)
     marks = [[(left + (rank - low) * unit, y), (left + (rank - low) * unit, y - size)] for rank, size in ticks.items()]
-    canvas.strokes([[(left, y), (left + (high - low) * unit, y)], *marks], INK, 0.8, solid_capstyle="projecting")
+    canvas.strokes([[(left, y), (left + (high - low) * unit, y)], *marks], Pen(INK, 0.8, square_ends=True))
     for rank in labelled:
         canvas.text(left + (rank - low) * unit, y - 4 - LINE / 2, [str(rank)], "center")
 

@@ -10,7 +10,7 @@ import numpy as np
 from tacostat.document import Mark
 from tacostat.document.figure import HeatMap
 from tacostat.render.cells import LOOKS
-from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, Canvas, Point, Size, rectangle
+from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, WHITE, Canvas, Pen, Point, Size, rectangle
 
 _UNMARKED = "#f1f1f1"
 _TIED = "#a8a8a8"
@@ -59,9 +59,7 @@ def paint_heat_map(canvas: Canvas, plot: HeatMap) -> Size:
         canvas.text(left - 4, (edges[-2] + edges[-1]) / 2, lines, "right")
     cells = {(i, j): (left + j * pitch, edges[i], left + (j + 1) * pitch, edges[i + 1]) for i, j in pairs}
     for verdict in (None, *LOOKS):
-        canvas.areas(
-            [rectangle(*cells[i, j]) for i, j in pairs if plot.marks[i][j] == verdict], _fill(verdict), "white"
-        )
+        canvas.areas([rectangle(*cells[i, j]) for i, j in pairs if plot.marks[i][j] == verdict], _fill(verdict), WHITE)
     if counted:
         for (i, j), (x0, y0, x1, y1) in cells.items():
             mark = plot.marks[i][j]
@@ -83,7 +81,7 @@ def _paint_overview(canvas: Canvas, plot: HeatMap) -> Size:
     pixels = np.full((count, count, 3), 245, dtype=np.uint8)
     for mark, colour in _PIXELS.items():
         pixels[marks == mark] = colour
-    canvas.image(pixels, left, top, left + side, top + side)
+    canvas.image(pixels, left, top, side)
     step = math.ceil(count * 1.2 * LINE / side)
     for row in range(0, count, step):
         name, *rest = canvas.font.lines(f"{row + 1}. {plot.names[row]}", left - MARGIN - 14)
@@ -101,8 +99,8 @@ def _fill(mark: Mark | None) -> str:
 
 
 def _paint_shares(canvas: Canvas, plot: HeatMap, cells: Mapping[tuple[int, int], Sequence[float]]) -> None:
-    """Signs are strokes here: as text, thousands of them would take seconds."""
-    shares: dict[str, list[Sequence[Point]]] = {INK: [], _TIED: [], "white": []}
+    """Paint bars of the shares, and the signs as strokes: as text, thousands of them would take seconds."""
+    shares: dict[str, list[Sequence[Point]]] = {INK: [], _TIED: [], WHITE: []}
     signs: dict[bool, list[Sequence[Point]]] = {True: [], False: []}
     for (i, j), (x0, y0, x1, y1) in cells.items():
         counts = (plot.wins[i][j], plot.ties[i][j], plot.losses[i][j])
@@ -115,13 +113,13 @@ def _paint_shares(canvas: Canvas, plot: HeatMap, cells: Mapping[tuple[int, int],
             strokes = [[(x - arm, y), (x + arm, y)], *([[(x, y - arm), (x, y + arm)]] if "better" in mark else [])]
             signs[mark.startswith("weakly")] += strokes
     for colour, bars in shares.items():
-        canvas.strokes(bars, colour, 1.2)
-    canvas.strokes(signs[False], INK, 0.8)
-    canvas.strokes(signs[True], GREY, 0.35)
+        canvas.strokes(bars, Pen(colour, 1.2))
+    canvas.strokes(signs[False], Pen(INK, 0.8))
+    canvas.strokes(signs[True], Pen(GREY, 0.35))
 
 
 def _paint_key(canvas: Canvas, plot: HeatMap, reading: str, top: float, width: float, counted: bool) -> float:
-    """Gives the figure's height."""
+    """Paint the key, and give the figure's height."""
     lines = canvas.font.lines(reading, width - 2 * MARGIN)
     canvas.text(MARGIN, top + LINE * len(lines) / 2, lines)
     used = {mark for row in plot.marks for mark in row}

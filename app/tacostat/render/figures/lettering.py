@@ -1,15 +1,16 @@
 """The fonts of figures, and the width of text in them."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import matplotlib
-from matplotlib.font_manager import findSystemFonts
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from tacostat.render.cells import printable
@@ -17,6 +18,8 @@ from tacostat.render.fitting import wrap
 
 _BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 _DEJAVU = _BUNDLED / "DejaVuSans.ttf"
+_SANS, _SERIF = "DejaVu Sans, Verdana, Arial, sans-serif", "STIXGeneral, Times New Roman, Times, serif"
+_USUAL_CHARACTERS = frozenset(f"{string.ascii_letters}{string.digits}{string.punctuation} −×±∞…⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # The file names of the usual Chinese, Japanese and Korean fonts on Linux, Windows and macOS.
 _EAST_ASIAN = re.compile(
     "wqy|DroidSansFallback|CJK|SourceHan|Nanum|ipa[gme]|^msyh|^msjh|^sim(hei|sun)|^meiryo|^YuGoth|^msgothic|^malgun"
@@ -30,7 +33,8 @@ class Lettering:
     """One face at one size. Characters that it lacks come from DejaVu Sans or a font of the system."""
 
     file: Path
-    family: str
+    families: str
+    """For SVG, where the viewer chooses."""
     size: float
     weight: str = "normal"
 
@@ -50,17 +54,40 @@ class Lettering:
         return [(file, "".join(shown for _, shown in run)) for file, run in glyphs]
 
 
-SANS = Lettering(_DEJAVU, "sans-serif", 7.5)
-SANS_BOLD = Lettering(_BUNDLED / "DejaVuSans-Bold.ttf", "sans-serif", 7.5, "bold")
-SERIF = Lettering(_BUNDLED / "STIXGeneral.ttf", "serif", 8.0)
-SERIF_BOLD = Lettering(_BUNDLED / "STIXGeneralBol.ttf", "serif", 8.0, "bold")
+SANS = Lettering(_DEJAVU, _SANS, 7.5)
+SANS_BOLD = Lettering(_BUNDLED / "DejaVuSans-Bold.ttf", _SANS, 7.5, "bold")
+SERIF = Lettering(_BUNDLED / "STIXGeneral.ttf", _SERIF, 8.0)
+SERIF_BOLD = Lettering(_BUNDLED / "STIXGeneralBol.ttf", _SERIF, 8.0, "bold")
 
 
 @cache
 def east_asian_fonts() -> list[Path]:
     """Find the system's fonts for Chinese, Japanese and Korean, TrueType first, since PDF embeds it best."""
+    from matplotlib.font_manager import findSystemFonts
+
     found = [path for path in map(Path, findSystemFonts()) if _EAST_ASIAN.search(path.name)]
     return sorted(found, key=lambda path: (bool(re.search("CJK|SourceHan|otf$", path.name)), path.name))
+
+
+def quick_to_embed(file: Path, text: str) -> Path:
+    """Give a copy of a bundled font with only the usual characters, if they spell the text; otherwise the font.
+
+    For each PDF matplotlib cuts its fonts down, which takes 100 ms from a whole one. The copy stays in its cache.
+    """
+    if file.parent != _BUNDLED or not _USUAL_CHARACTERS.issuperset(text):
+        return file
+    copy = Path(matplotlib.get_cachedir(), f"tacostat-{matplotlib.__version__}-{len(_USUAL_CHARACTERS)}-{file.name}")
+    if not copy.exists():
+        from fontTools import subset
+
+        options = subset.Options(hinting=False, drop_tables=["GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"])
+        cutter = subset.Subsetter(options)
+        cutter.populate(text="".join(_USUAL_CHARACTERS))
+        with subset.load_font(file, options) as font, NamedTemporaryFile(dir=copy.parent, delete=False) as draft:
+            cutter.subset(font)
+            font.save(draft)
+        Path(draft.name).replace(copy)
+    return copy
 
 
 @cache

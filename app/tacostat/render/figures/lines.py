@@ -2,26 +2,24 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from tacostat.document.figure import Lines
 from tacostat.render.figures.axis import Axis, Floats, level_axis
-from tacostat.render.figures.canvas import GREY, LINE, MARGIN, PALETTE, Canvas, Point, Size, rectangle
+from tacostat.render.figures.canvas import GREY, LINE, MARGIN, PALETTE, Canvas, Pen, Point, Size, rectangle
 
 # With the seven colours, these lengths give 140 series a look of their own.
 _MARKERS = "os^DvP<X>*"
-_DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
+_DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2))
 _MARKER_PITCH = 10.0
 _SAMPLE = 20.0
 _MOST_NARROW_SERIES = 10
 _TALLEST_NARROW_LEGEND = 8 * LINE
-_REFERENCE: dict[str, Any] = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (3, 2))}
+_REFERENCE = Pen(GREY, 0.7, (3, 2))
 
-
-Styles = Mapping[str, dict[str, Any]]
-"""The arguments of each series' line, by its name."""
+Styles = Mapping[str, Pen]
+"""Each series' pen, by its name."""
 
 
 def paint_lines(canvas: Canvas, plot: Lines) -> Size:
@@ -61,23 +59,25 @@ def paint_frame(canvas: Canvas, plot: Lines, styles: Styles, across: Point, down
 
     if plot.span is not None:
         start, end = (left + x_axis.places(plot.span)).tolist()
-        canvas.areas([rectangle(start, top, end, bottom)], GREY, alpha=0.15)
-        for x in {start, end}:
-            canvas.curve([x, x], [top, bottom], **_REFERENCE)
+        canvas.areas([rectangle(start, top, end, bottom)], GREY, opacity=0.15)
+        canvas.strokes([[(x, top), (x, bottom)] for x in {start, end}], _REFERENCE)
     if plot.level is not None:
-        canvas.curve([left, right], bottom - y_axis.places([plot.level] * 2), **_REFERENCE)
+        canvas.curve([(x, bottom - float(y_axis.places(plot.level))) for x in (left, right)], _REFERENCE)
     if plot.diagonal and (ends := _shared_range(xs, ys)):
-        canvas.curve(left + x_axis.places(ends), bottom - y_axis.places(ends), **_REFERENCE)
+        canvas.curve(np.column_stack([left + x_axis.places(ends), bottom - y_axis.places(ends)]), _REFERENCE)
 
     for series in plot.series:
         if series.lower is not None and series.upper is not None:
             x = left + x_axis.places(series.x)
             edges = bottom - y_axis.places([series.lower, series.upper])
-            _paint_band(canvas, x, edges, styles[series.name]["color"], min(0.18, 0.9 / len(plot.series)))
+            _paint_band(canvas, x, edges, styles[series.name].colour, min(0.18, 0.9 / len(plot.series)))
     # The proposal, or else the first series, is drawn last, on top.
     for series in sorted(plot.series, key=lambda series: series.name != plot.proposal)[::-1]:
         x, y = left + x_axis.places(series.x), bottom - y_axis.places(series.y)
-        canvas.curve(x, y, **styles[series.name], markevery=_marked_points(plot, x, x_axis.length))
+        marked = _marked_points(plot, x, x_axis.length)
+        if plot.joined == "step":
+            x, y, marked = x.repeat(2)[1:], y.repeat(2)[:-1], marked and [2 * point for point in marked]
+        canvas.curve(np.column_stack([x, y]), styles[series.name], marked)
     return left, right
 
 
@@ -96,15 +96,13 @@ def series_styles(canvas: Canvas, plot: Lines, names: Sequence[str]) -> Styles:
     # The proposal has the colour that it has in diagrams and box plots, and no rival shares it.
     colours = PALETTE if plot.proposal is None else (PALETTE[1], *(PALETTE[0], *PALETTE[2:], GREY) * len(names))
     return {
-        name: {
-            "color": colours[number % len(colours)],
-            "linestyle": "none" if plot.joined == "points" else _DASHES[number // dashes_each % len(_DASHES)],
-            "linewidth": 1.6 if name == plot.proposal else width,
-            "drawstyle": "steps-post" if plot.joined == "step" else "default",
-            "marker": _MARKERS[number % len(_MARKERS)] if marked else "none",
-            "markersize": 3.9 if plot.proposal is None else 3.3,
-            "markeredgewidth": 0,
-        }
+        name: Pen(
+            colour=colours[number % len(colours)],
+            width=0 if plot.joined == "points" else 1.6 if name == plot.proposal else width,
+            dashes=() if plot.joined == "points" else _DASHES[number // dashes_each % len(_DASHES)],
+            marker=_MARKERS[number % len(_MARKERS)] * marked,
+            marker_size=3.9 if plot.proposal is None else 3.3,
+        )
         for number, name in enumerate(sorted(names, key=lambda name: name != plot.proposal))
     }
 
@@ -117,13 +115,13 @@ def _marked_points(plot: Lines, x: Floats, length: float) -> list[int] | None:
     return sorted(firsts.tolist())
 
 
-def _paint_band(canvas: Canvas, x: Floats, edges: Floats, colour: str, alpha: float) -> None:
+def _paint_band(canvas: Canvas, x: Floats, edges: Floats, colour: str, opacity: float) -> None:
     known = np.flatnonzero(~np.isnan(x) & ~np.isnan(edges).any(axis=0))
     runs = [run for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1) if run.size]
     outlines = [
         np.column_stack([np.r_[x[run], x[run[::-1]]], np.r_[edges[0, run], edges[1, run[::-1]]]]) for run in runs
     ]
-    canvas.areas(outlines, colour, alpha=alpha)
+    canvas.areas(outlines, colour, opacity=opacity)
 
 
 class Legend:
@@ -152,5 +150,5 @@ class Legend:
             row, column = divmod(number, self._across)
             x = self._left + column * self._pitch
             y = top + sum(self._row_heights[:row]) + self._row_heights[row] / 2
-            canvas.curve([x, x + _SAMPLE / 2, x + _SAMPLE], [y] * 3, **styles[name], markevery=[1])
+            canvas.curve([(x, y), (x + _SAMPLE / 2, y), (x + _SAMPLE, y)], styles[name], marked=[1])
             canvas.text(x + _SAMPLE + 3, y, lines, font=font)

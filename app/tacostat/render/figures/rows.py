@@ -8,7 +8,20 @@ from numpy.typing import ArrayLike
 
 from tacostat.document.figure import Boxes, Intervals, Scale
 from tacostat.render.figures.axis import Floats, level_axis
-from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, PALETTE, Canvas, Point, Size, rectangle
+from tacostat.render.figures.canvas import (
+    DASHED,
+    EDGE,
+    GREY,
+    INK,
+    LINE,
+    MARGIN,
+    PALETTE,
+    Canvas,
+    Pen,
+    Point,
+    Size,
+    rectangle,
+)
 
 _WIDEST_NARROW_NAME = 90.0
 # As shares of a wide figure.
@@ -87,10 +100,10 @@ def paint_box_rows(canvas: Canvas, plot: Boxes, rows: Sequence[float], places: F
             boxes[name] = rectangle(first, y - 3.2, third, y + 3.2)
         if not np.isnan(median):
             medians.append([(median, y - 3.5), (median, y + 3.5)])
-    canvas.strokes(whiskers)
+    canvas.strokes(whiskers, Pen(INK, EDGE))
     canvas.areas([box for name, box in boxes.items() if name != plot.proposal], _BOX_FILL, PALETTE[0])
     canvas.areas([box for name, box in boxes.items() if name == plot.proposal], _PROPOSAL_FILL, PALETTE[1])
-    canvas.strokes(medians, INK, 1.4)
+    canvas.strokes(medians, Pen(INK, 1.4))
 
 
 def paint_intervals(canvas: Canvas, plot: Intervals) -> Size:
@@ -98,11 +111,11 @@ def paint_intervals(canvas: Canvas, plot: Intervals) -> Size:
     values = np.concatenate([plot.estimate, *ends, [] if plot.reference is None else [plot.reference]])
     frame = _Frame(canvas, plot.names, values, plot.label, plot.scale)
     if plot.reference is not None:
-        canvas.strokes(frame.lines_at(plot.reference), GREY, 0.8, linestyle="dashed")
+        canvas.strokes(frame.lines_at(plot.reference), Pen(GREY, 0.8, DASHED))
     bars = []
     for y, (low, high) in zip(frame.rows, frame.places(ends).T.tolist(), strict=True):
         if low < high:
             bars += [[(low, y), (high, y)], *([(x, y - 2), (x, y + 2)] for x in (low, high))]
-    canvas.strokes(bars, PALETTE[0], 1.0)
-    canvas.dots(list(zip(frame.places(plot.estimate).tolist(), frame.rows, strict=True)), PALETTE[0], 4.5)
+    canvas.strokes(bars, Pen(PALETTE[0], 1.0))
+    canvas.dots(np.column_stack([frame.places(plot.estimate), frame.rows]), PALETTE[0], 4.5)
     return frame.size

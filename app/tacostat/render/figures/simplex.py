@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tacostat.document.figure import Simplex
-from tacostat.render.figures.canvas import GREY, INK, LINE, MARGIN, PALETTE, Canvas, Size
+from tacostat.render.figures.canvas import DASHED, EDGE, GREY, INK, LINE, MARGIN, PALETTE, Canvas, Pen, Size
 
 _SIDE = 180.0
 _MOST_POINTS = 3000
@@ -24,9 +24,9 @@ def paint_simplex(canvas: Canvas, plot: Simplex) -> Size:
     corners = np.array([(half - _SIDE / 2, base), (half, top), (half + _SIDE / 2, base)])
 
     points = np.asarray(plot.points, dtype=np.float64).reshape(-1, 3)[:_MOST_POINTS] @ corners
-    canvas.dots([(x, y) for x, y in points.tolist()], PALETTE[0], 2.2, alpha=0.25)
+    canvas.dots(points, PALETTE[0], 2.2, opacity=0.25)
     middles = (corners + np.roll(corners, 1, axis=0)) / 2
-    canvas.strokes([[corners.mean(axis=0).tolist(), middle] for middle in middles.tolist()], GREY, linestyle="dashed")
+    canvas.strokes([[corners.mean(axis=0).tolist(), middle] for middle in middles.tolist()], Pen(GREY, EDGE, DASHED))
     canvas.areas([corners], "none", INK)
 
     canvas.text(half, MARGIN + LINE * len(rope) / 2, rope, "center")
