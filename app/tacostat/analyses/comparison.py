@@ -115,6 +115,11 @@ class Comparison:
         return self.cube.values if self.kept.all() else self.cube.values[:, self.kept]
 
     @cached_property
+    def quartiles(self) -> Floats:
+        """[the least value, the three quartiles or the greatest, algorithm, problem of the cube]."""
+        return np.stack([self.cube.quantile(share) for share in (0, 0.25, 0.5, 0.75, 1)])
+
+    @cached_property
     def run_counts(self) -> NDArray[np.intp]:
         """[algorithm, problem]; 0 at a hole."""
         return self.cube.counts[:, self.kept]

@@ -10,6 +10,7 @@ from tacostat.document import Figure
 from tacostat.document.figure import CriticalDifference
 from tacostat.document.prose import counted, fixed_text, listing
 from tacostat.stats.cliques import cliques
+from tacostat.stats.ties import Floats
 
 _PAIRS_LISTED = 5
 
@@ -28,7 +29,6 @@ def critical_difference_figure(
 
     `method` names the tests of all pairs, and `withheld` has the two indices of each pair whose claim is withheld.
     """
-    found = cliques(test.mean_ranks, differs)
     caption = (
         f"Algorithms by {RANK_NAMES[test.ranking]}; the lowest is best. A bar joins algorithms of which no two "
         f"differ at α = {alpha:g}. {method}"
@@ -37,6 +37,20 @@ def critical_difference_figure(
         caption += f" A pair whose claim is withheld counts as not differing: {_pairs_text(names, withheld)}."
     if critical_difference is not None:
         caption += f" The critical difference is {fixed_text(critical_difference)}."
+    return diagram_of(names, test.mean_ranks, differs, caption, critical_difference=critical_difference)
+
+
+def diagram_of(
+    names: Sequence[str],
+    mean_ranks: Floats,
+    differs: NDArray[np.bool_],
+    caption: str,
+    *,
+    critical_difference: float | None = None,
+    proposal: str | None = None,
+) -> Figure:
+    """Make the figure, adding to its caption the pairs that no bar can show."""
+    found = cliques(mean_ranks, differs)
     if len(found.undrawn):
         caption += (
             f" No bar can be drawn for {counted(len(found.undrawn), 'pair')} with no evidence of a difference, "
@@ -49,9 +63,10 @@ def critical_difference_figure(
         guide="Algorithms under one bar cannot be told apart by this experiment, which does not make them equal. "
         "Two that share no bar differ, unless the caption says otherwise.",
         plot=lambda: CriticalDifference(
-            mean_ranks=dict(zip(names, test.mean_ranks.tolist(), strict=True)),
+            mean_ranks=dict(zip(names, mean_ranks.tolist(), strict=True)),
             cliques=[[names[index] for index in bar] for bar in found.bars],
             critical_difference=critical_difference,
+            proposal=proposal,
         ),
     )
 

@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -17,7 +19,7 @@ from tacostat.stats.pairs import pairs_of
 from tacostat.stats.sign_flips import untied_lower_tails
 from tacostat.stats.splits import rank_sum_distribution
 from tacostat.stats.tails import Method, MethodUsed, chosen_method
-from tacostat.stats.ties import Floats, column_differences, difference, headroom
+from tacostat.stats.ties import DIGITS, Floats, column_differences, difference, headroom
 
 MAX_DIFFERENCES = 25_000_000
 
@@ -33,6 +35,13 @@ class Shift:
     method: MethodUsed
 
 
+class _Depths(NamedTuple):
+    depths: tuple[int, ...]
+    """For each level, how far from either end of the sorted values its interval ends."""
+    coverage: tuple[float, ...]
+    method: MethodUsed
+
+
 def hodges_lehmann(
     x: ArrayLike, y: ArrayLike, *, paired: bool = False, levels: Sequence[float] = (0.95,), method: Method = "auto"
 ) -> Shift:
@@ -41,36 +50,28 @@ def hodges_lehmann(
     The intervals invert the rank test under its distribution without ties. Hodges and Lehmann (1963).
     """
     first, second = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
-    m, n = len(first), len(second)
-    count = n * (n + 1) // 2 if paired else m * n
-    if count > MAX_DIFFERENCES:
-        raise InputError(f"These samples give {count:,} differences, and the limit is {MAX_DIFFERENCES:,}.")
-    scale = headroom(first, second)
+    m, n, scale = len(first), len(second), headroom(first, second)
     if paired:
-        values = _walsh_averages(signed_rank.paired_differences(first, second))
-        variance, size, limit = count * (2 * n + 1) / 12, n, signed_rank.EXACT_LIMIT
-    else:
-        rows = (difference(first[batch, None] / scale, second / scale).ravel() for batch in batches(m, n))
-        values = np.concatenate(list(rows))
-        variance, size, limit = count * (m + n + 1) / 12, m + n, mann_whitney.EXACT_LIMIT
-    used = chosen_method(method, within_limit=size <= limit, limit=f"at most {limit} {'pairs' if paired else 'values'}")
+        return pseudomedian(signed_rank.paired_differences(first, second), levels=levels, method=method, scale=scale)
+    _require_few(m * n)
+    rows = (difference(first[batch, None] / scale, second / scale).ravel() for batch in batches(m, n))
+    return _shift(np.concatenate(list(rows)), scale, _depths(m, n, tuple(levels), method))
 
-    tails = (1 - np.asarray(levels, dtype=np.float64)) / 2
-    if used == "exact":
-        at_most = _signed_rank_tails(n) if paired else np.cumsum(rank_sum_distribution(m, n))
-        depths = np.searchsorted(at_most, tails * (1 + 1e-12), side="right")
-        missed = at_most[depths - 1]
-    else:
-        depths = np.floor(count / 2 + 0.5 + math.sqrt(variance) * special.ndtri(tails)).astype(np.intp)
-        missed = special.ndtr((depths - 0.5 - count / 2) / math.sqrt(variance))
-    values.sort()
-    return Shift(
-        estimate=float(_median_of_sorted(values)) * scale,
-        lower=[float(values[depth - 1]) * scale if depth > 0 else None for depth in depths],
-        upper=[float(values[-depth]) * scale if depth > 0 else None for depth in depths],
-        coverage=np.where(depths > 0, 1 - 2 * missed, 1.0).tolist(),
-        method=used,
-    )
+
+def pseudomedian(
+    differences: Floats, *, levels: Sequence[float] = (0.95,), method: Method = "auto", scale: float = 1
+) -> Shift:
+    """The median of the averages of every two differences, which are given in units of `scale`."""
+    size = len(differences)
+    _require_few(size * (size + 1) // 2)
+    halves = differences / 2
+    # Row k pairs each half with the one k places on, round a circle. Half a turn gives every pair once.
+    turned = sliding_window_view(np.concatenate([halves, halves]), size)[: size // 2 + 1]
+    with np.errstate(invalid="ignore"):
+        averages = (halves + turned).ravel()[: size * (size + 1) // 2]
+    if np.isinf(halves).any():
+        averages[np.isnan(averages)] = 0
+    return _shift(averages, scale, _depths(None, size, tuple(levels), method))
 
 
 def row_medians(differences: Floats) -> Floats:
@@ -103,20 +104,44 @@ def contrasts_of(count: int, medians: Floats) -> Floats:
     return np.asarray(estimates)
 
 
-@lru_cache(maxsize=16)
-def _signed_rank_tails(size: int) -> Floats:
-    """Give P(T ≤ t) up to the middle of the distribution. It is kept, as a report asks again for each rival."""
-    half = np.arange(size * (size + 1) // 4 + 1)
-    return untied_lower_tails(np.full(len(half), size), half)
+def _require_few(count: int) -> None:
+    if count > MAX_DIFFERENCES:
+        raise InputError(f"These samples give {count:,} differences, and the limit is {MAX_DIFFERENCES:,}.")
 
 
-def _walsh_averages(differences: Floats) -> Floats:
-    positions = np.arange(len(differences))
-    averages = []
-    for batch in batches(len(positions), len(positions)):
-        sums = difference(differences[batch, None], -differences[batch.start :])
-        averages.append(sums[positions[batch, None] <= positions[batch.start :]] / 2)
-    return np.concatenate(averages)
+@lru_cache(maxsize=256)
+def _depths(m: int | None, n: int, levels: tuple[float, ...], method: Method) -> _Depths:
+    """Find where the intervals end, for samples of m and n values or, with no m, for n pairs."""
+    if m is None:
+        count, size, limit = n * (n + 1) // 2, n, signed_rank.EXACT_LIMIT
+    else:
+        count, size, limit = m * n, m + n, mann_whitney.EXACT_LIMIT
+    used = chosen_method(method, within_limit=size <= limit, limit=f"at most {limit} {'values' if m else 'pairs'}")
+    tails = (1 - np.array(levels)) / 2
+    if used == "exact":
+        half = np.arange(count // 2 + 1)
+        at_most = np.cumsum(rank_sum_distribution(m, n)) if m else untied_lower_tails(np.full(len(half), n), half)
+        depths = np.searchsorted(at_most, tails * (1 + 1e-12), side="right")
+        missed = at_most[depths - 1]
+    else:
+        deviation = math.sqrt(count * ((m or n) + n + 1) / 12)
+        depths = np.floor(count / 2 + 0.5 + deviation * special.ndtri(tails)).astype(np.intp)
+        missed = special.ndtr((depths - 0.5 - count / 2) / deviation)
+    return _Depths(tuple(depths.tolist()), tuple(np.where(depths > 0, 1 - 2 * missed, 1.0).tolist()), used)
+
+
+def _shift(values: Floats, scale: float, ends: _Depths) -> Shift:
+    def tidied(value: Floats) -> float:
+        return float(f"{value:.{DIGITS}g}") * scale
+
+    values.sort()
+    return Shift(
+        estimate=tidied(_median_of_sorted(values)),
+        lower=[tidied(values[depth - 1]) if depth > 0 else None for depth in ends.depths],
+        upper=[tidied(values[-depth]) if depth > 0 else None for depth in ends.depths],
+        coverage=list(ends.coverage),
+        method=ends.method,
+    )
 
 
 def _median_of_sorted(ordered: Floats) -> Floats:

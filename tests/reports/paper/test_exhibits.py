@@ -184,4 +184,4 @@ def test_a_lead_that_is_not_claimed_is_not_counted_as_no_evidence():
 @pytest.mark.parametrize("figure", ["cd", "convergence"])
 def test_the_proposal_has_one_colour_in_all_figures(figure):
     svg = content(paper_of("dimensions", "A1"), format="svg", figure=figure).decode().lower()
-    assert re.search(r"stroke: #d55e00; stroke-width: 1\.[46]", svg)
+    assert re.search(r'stroke="#d55e00" stroke-width="1\.[46]', svg)

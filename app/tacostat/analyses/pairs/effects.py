@@ -8,7 +8,7 @@ from scipy import special
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import as_effect, gains, run_gains, tied_runs
-from tacostat.stats.hodges_lehmann import hodges_lehmann, row_medians
+from tacostat.stats.hodges_lehmann import hodges_lehmann, pseudomedian, row_medians
 from tacostat.stats.parametric import correlated_variance
 from tacostat.stats.quantiles import quantile_interval
 from tacostat.stats.ties import Floats
@@ -45,7 +45,7 @@ def _centre(differences: Floats, confidence: float, *, plain: bool) -> list[floa
     if plain:
         interval = quantile_interval(differences, confidence=confidence)
         return [float(row_medians(differences[None])[0]), interval.lower, interval.upper]
-    shift = hodges_lehmann(differences, np.zeros(len(differences)), paired=True, levels=[confidence])
+    shift = pseudomedian(differences, levels=[confidence])
     return [shift.estimate, shift.lower[0], shift.upper[0]]
 
 

@@ -1,7 +1,7 @@
 """Tables, figures and sentences of the tests on each problem's runs."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import compress
 from typing import Any, Literal
 
@@ -137,26 +137,32 @@ def superiority_table(tests: RunTests) -> Table:
     )
 
 
-def box_figures(comparison: Comparison, label: str) -> list[Figure]:
-    """One for each problem. `label` names the measure."""
+def box_plot(
+    comparison: Comparison, problem: str, algorithms: list[int], label: str, proposal: str | None = None
+) -> Boxes:
+    """Plot these algorithms' runs on one problem. `label` names the measure."""
+    least, lower, median, upper, most = comparison.quartiles[
+        :, algorithms, comparison.problem_indices[problem]
+    ].tolist()
+    return Boxes(
+        names=[comparison.algorithms[index] for index in algorithms],
+        minimum=least,
+        lower_quartile=lower,
+        median=median,
+        upper_quartile=upper,
+        maximum=most,
+        label=label,
+        scale="linear" if comparison.full_score else "auto",
+        proposal=proposal,
+    )
 
-    @cache
-    def quartiles() -> Floats:
-        return np.stack([comparison.cube.quantile(share).T for share in (0, 0.25, 0.5, 0.75, 1)], axis=1)
+
+def box_figures(comparison: Comparison, label: str) -> list[Figure]:
+    """Give a box plot for each problem."""
 
     def boxes(problem: str) -> Boxes:
-        row = comparison.problem_indices[problem]
-        present = comparison.all_present[row]
-        least, lower, median, upper, most = quartiles()[row][:, present].tolist()
-        return Boxes(
-            names=list(compress(comparison.algorithms, present)),
-            minimum=least,
-            lower_quartile=lower,
-            median=median,
-            upper_quartile=upper,
-            maximum=most,
-            label=label,
-        )
+        present = comparison.all_present[comparison.problem_indices[problem]]
+        return box_plot(comparison, problem, np.flatnonzero(present).tolist(), label)
 
     return [
         Figure(

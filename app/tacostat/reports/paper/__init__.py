@@ -8,6 +8,7 @@ from tacostat.document import Body, Figure, Reference, Section, Table
 from tacostat.reports.declaration import ReportType
 from tacostat.reports.paper.checklist import checklist_section, checklist_table
 from tacostat.reports.paper.exhibits import Exhibits
+from tacostat.reports.paper.figures import diagrams, grid
 from tacostat.reports.paper.methods import methods_section
 from tacostat.reports.paper.options import PaperOptions
 from tacostat.reports.paper.phrases import named
@@ -24,6 +25,9 @@ def build(study: Study, options: PaperOptions) -> Body:
     field's guidelines. As zip it is a LaTeX project, with the data and all that is needed to rebuild its numbers.
     """
     plan = Plan.of(study, options)
+    if study.figures_only:
+        figures = list(filter(None, [*diagrams(plan), grid(plan)]))
+        return Body(figures=figures, notes=_notes(plan, []), venue=options.venue, coloured=options.colour)
     exhibits, library, checklist = Exhibits.of(plan), Library(plan), checklist_table(plan)
     supplement = exhibits.supplement
     sections = [

@@ -6,7 +6,7 @@ from typing import Self
 from tacostat.document import Figure, Table
 from tacostat.reports.paper import checks
 from tacostat.reports.paper.by_problem import results_table, run_tally_table, run_tests_table
-from tacostat.reports.paper.figures import diagram, grid
+from tacostat.reports.paper.figures import diagrams, grid
 from tacostat.reports.paper.measures import Measure, measures
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.summary import standing_tables, summary_table
@@ -49,12 +49,11 @@ class Exhibits:
             summary = run_tally_table(plan)
         else:
             summary, run_tests = replace(run_tests, id="summary"), None
-        headlines = sorted(plan.headlines, key=lambda setting: setting is not plan.lead)
-        failures = list(filter(None, (checks.lost_runs_table(plan, setting) for setting in headlines)))
+        failures = list(filter(None, (checks.lost_runs_table(plan, setting) for setting in plan.lead_first)))
         exhibits = cls(
             summary=summary,
             run_tests=run_tests,
-            diagrams=list(filter(None, (diagram(plan, setting) for setting in headlines))),
+            diagrams=diagrams(plan),
             grid=grid(plan),
             results=[results_table(plan, setting) for setting in plan.tabled if len(setting.comparison.problems) > 1],
             # The metrics of one experiment mostly share their failures.

@@ -6,51 +6,38 @@ import numpy as np
 
 from tacostat.analyses.best_so_far import best_so_far
 from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.critical_difference import diagram_of
 from tacostat.analyses.measure import measure_label
 from tacostat.analyses.milestones import milestone_axis, milestone_scale
+from tacostat.analyses.runs.tables import box_plot
 from tacostat.document import Figure
-from tacostat.document.figure import Boxes, CriticalDifference, Grid, Lines, Panel, Series
-from tacostat.document.prose import counted, listing
+from tacostat.document.figure import Grid, Lines, Panel, Series
+from tacostat.document.prose import listing
 from tacostat.reports.paper.phrases import RUN_NOUNS, level_text, spelt
 from tacostat.reports.paper.plan import Plan, evenly_spaced
 from tacostat.reports.paper.setting import Setting
-from tacostat.stats.cliques import cliques
 
 _PANELS = 6
 _ALGORITHMS_DRAWN = 8
-_PAIRS_LISTED = 3
 
 
-def diagram(plan: Plan, setting: Setting) -> Figure | None:
+def diagrams(plan: Plan) -> list[Figure]:
+    """Draw a diagram for each metric that was tested across problems, the lead's first."""
+    return [_diagram(plan, s) for s in plan.lead_first if s.basis == "problems" and len(s.rivals) > 1]
+
+
+def _diagram(plan: Plan, setting: Setting) -> Figure:
     """The proposal's pairs follow the claims. The others come from the same test, adjusted over all pairs."""
-    if setting.basis != "problems" or len(setting.rivals) < 2:
-        return None
-    names, ranks, own = setting.comparison.algorithms, setting.comparison.mean_ranks, setting.proposal
-    differs = setting.ranks.verdicts(plan.level).differs.copy()
-    differs[own] = differs[:, own] = setting.verdicts.differs[own]
-    found = cliques(ranks, differs)
+    comparison, own, differs = setting.comparison, setting.proposal, setting.verdicts.differs
+    if setting.verdicts.control is not None:
+        differs = setting.ranks.verdicts(plan.level).differs.copy()
+        differs[own] = differs[:, own] = setting.verdicts.differs[own]
     caption = (
         f"Mean ranks{' over all dimensions' * setting.is_pooled}; 1 is best. A bar joins algorithms of which no two "
         f"differ significantly (adjusted p ≤ {level_text(plan)})."
     )
-    if 0 < len(found.undrawn) <= _PAIRS_LISTED:
-        pairs = listing(f"{names[a]} from {names[b]}" for a, b in found.undrawn.tolist())
-        caption += f" Nor do the tests separate {pairs}, which no bar can show."
-    elif len(found.undrawn):
-        caption += f" No bar can show {counted(len(found.undrawn), 'further pair')} that the tests do not separate."
-    return Figure(
-        id="cd",
-        title="Critical-difference diagram",
-        caption=caption,
-        guide="Algorithms under one bar cannot be told apart by this experiment, which does not make them equal. "
-        "Two that share no bar differ, unless the caption says otherwise.",
-        scope=replace(plan.own_scope(setting), milestone=None),
-        plot=lambda: CriticalDifference(
-            mean_ranks=dict(zip(names, ranks.tolist(), strict=True)),
-            cliques=[[names[index] for index in bar] for bar in found.bars],
-            proposal=plan.proposal,
-        ),
-    )
+    figure = diagram_of(comparison.algorithms, comparison.mean_ranks, differs, caption, proposal=plan.proposal)
+    return replace(figure, scope=replace(plan.own_scope(setting), milestone=None))
 
 
 def grid(plan: Plan) -> Figure | None:
@@ -71,7 +58,8 @@ def grid(plan: Plan) -> Figure | None:
     def plot() -> Grid:
         if has_curves:
             return Grid(panels=[Panel(problem, _curves(plan, trace, names, problem, label)) for problem in problems])
-        return Grid(panels=[Panel(problem, _boxes(plan, comparison, names, problem, label)) for problem in problems])
+        shown = list(names.values())
+        return Grid(panels=[Panel(p, box_plot(comparison, p, shown, label, plan.proposal)) for p in problems])
 
     if has_curves:
         what = f"{comparison.aggregate.capitalize()} of the {runs}." if comparison.has_runs.any() else ""
@@ -120,21 +108,5 @@ def _curves(plan: Plan, trace: list[Comparison], names: dict[str, int], problem:
         y_label=label,
         x_scale=milestone_scale(milestones),
         y_scale="log" if plan.featured.comparison.direction == "min" else "auto",
-        proposal=plan.proposal,
-    )
-
-
-def _boxes(plan: Plan, comparison: Comparison, names: dict[str, int], problem: str, label: str) -> Boxes:
-    cells = list(names.values()), comparison.problem_indices[problem]
-    least, lower, median, upper, most = (comparison.cube.quantile(q)[cells].tolist() for q in (0, 0.25, 0.5, 0.75, 1))
-    return Boxes(
-        names=list(names),
-        minimum=least,
-        lower_quartile=lower,
-        median=median,
-        upper_quartile=upper,
-        maximum=most,
-        label=label,
-        scale="linear" if comparison.full_score else "auto",
         proposal=plan.proposal,
     )

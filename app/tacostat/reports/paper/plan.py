@@ -61,6 +61,8 @@ class Plan:
         tabled = dict.fromkeys(c for run in series for c in evenly_spaced(run, _MILESTONES_TABLED))
 
         with_runs = [c for c in comparisons if (c in tabled or c not in across) and has_runs(c, c.index_of(proposal))]
+        if study.figures_only:
+            with_runs = []
         tested = run_tests_of(
             study,
             with_runs,
@@ -100,6 +102,11 @@ class Plan:
     def lead(self) -> Setting:
         """The headline that the text opens with, and that the diagram shows."""
         return next((setting for setting in self.headlines if setting.basis == "problems"), self.headlines[0])
+
+    @property
+    def lead_first(self) -> list[Setting]:
+        """The headlines, from the lead on."""
+        return sorted(self.headlines, key=lambda setting: setting is not self.lead)
 
     @cached_property
     def featured(self) -> Setting:

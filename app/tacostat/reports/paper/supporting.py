@@ -39,7 +39,7 @@ _CUSTOMARY = {
 def failures(plan: Plan, exhibits: Exhibits) -> Parts:
     if not exhibits.failures:
         return
-    cubes = [setting.comparison.cube for setting in sorted(plan.headlines, key=lambda s: s is not plan.lead)]
+    cubes = [setting.comparison.cube for setting in plan.lead_first]
     cube = next(cube for cube in cubes if (cube.failed | cube.gaps).any())
     unit, joint = (RUN_NOUNS[plan.study.results.design], "in ") if cube.counts.max() > 1 else ("problem", "on ")
     yield from ("Not every algorithm finished everywhere (", *refs(exhibits.failures), "). ")
