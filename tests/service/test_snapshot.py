@@ -92,13 +92,21 @@ def test_what_no_reader_gives_is_not_taken(change):
         sent_back(replace(PLAIN, **change))
 
 
-def test_damaged_points_are_found_when_they_are_used():
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda curves: {"steps": -curves.steps},
+        lambda curves: {"steps": np.zeros_like(curves.steps)},
+        lambda curves: {"values": curves.values[1:]},
+        lambda curves: {"repeats": -curves.repeats},
+        lambda curves: {"repeats": curves.repeats[:1]},
+        lambda curves: {"repeats": curves.repeats + 2**62},
+    ],
+)
+def test_curves_that_no_reader_gives_are_not_taken(change):
     results = logs()
-    falling = sent_back(replace(results, curves=replace(results.curves, steps=-results.curves.steps)))
     with pytest.raises(FilesNeededError):
-        falling.curves.at([100])
-    with pytest.raises(FilesNeededError):
-        unpack(memoryview(pack(results)[:-9]), Settings()).curves.at([100])
+        sent_back(replace(results, curves=replace(results.curves, **change(results.curves))))
 
 
 def test_a_small_snapshot_cannot_unpack_to_much():
@@ -106,7 +114,7 @@ def test_a_small_snapshot_cannot_unpack_to_much():
     encoded = struct.pack("<4sIIII", b"TACO", 1, zlib.crc32(header), len(header), 0) + header
     tracemalloc.start()
     with pytest.raises(FilesNeededError):
-        unpack(memoryview(struct.pack("<QQQ", len(encoded), 0, 0) + encoded), Settings(max_values=1_000))
+        unpack(memoryview(encoded), Settings(max_values=1_000))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 25_000_000

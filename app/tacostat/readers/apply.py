@@ -49,12 +49,13 @@ def apply(draft: Draft, settings: Settings) -> Results:
     present = draft.stack.present(draft.rows, draft.columns)
     steps = _steps_of_log(draft)
     count = len(draft.rows) * len(draft.columns) if present is None else int(present.sum())
+    count = max(count, sum(len(log.cells) for log in draft.stack.logs) * len(draft.columns))
     count = count if steps is None else count // POINTS_PER_VALUE
     require_within(count, settings.max_values, "values", draft.stack.name)
     results = entries(draft, settings, milestones=steps is None)
-    if present is not None and not (keep := present.ravel()).all():
-        results, steps = results.where(keep), None if steps is None else steps[keep]
-    return results if steps is None else as_curves(results, steps)
+    if steps is not None:
+        return as_curves(draft, results, steps)
+    return results if present is None else results.where(present.ravel())
 
 
 def entries(draft: Draft, settings: Settings, *, milestones: bool) -> Results:
@@ -235,7 +236,7 @@ def _steps_of_log(draft: Draft) -> Floats | None:
     if not facets or "" in facets[0].names:
         return None
     facet = facets[0]
-    if len(facet.names) <= MOST_STEPS:
+    if len(facet.names) <= MOST_STEPS and not draft.stack.logs:
         if facet.across or facet.in_context or role_of(facet.header) == "milestone":
             return None
         cells = draft.groups(draft.down("algorithm", "problem", "metric", "dimension", *RUN_ROLES))

@@ -15,7 +15,7 @@ from tacostat.readers.infer.context import labels_around
 from tacostat.readers.infer.draft import Draft, NothingLeftError, Surroundings
 from tacostat.readers.infer.stated import Stated
 from tacostat.readers.infer.steps import infer, new_draft
-from tacostat.readers.long_logs import are_single_runs, whole_curves
+from tacostat.readers.logs import stands_for_whole
 from tacostat.readers.messages import some
 from tacostat.readers.plan import UnclearError
 from tacostat.readers.stacks import Stack
@@ -62,7 +62,7 @@ def read_sources(stacks: Sequence[Stack], known: Sequence[Known], stated: Stated
     ]
     for stack in stacks:
         paths = list(dict.fromkeys(table.body.origin.path for table in stack.tables))
-        bodies = stack.logs or [stack.body]
+        bodies = [log.cells for log in stack.logs] or [stack.body]
         size = sum(int(np.count_nonzero(body.kinds >= NUMBER)) for body in bodies) if around.several else 0
         sources.append(Source(stack.name, paths, size, new_draft(stack, stated, around)))
     table_names = {source.name for source in sources}
@@ -103,18 +103,15 @@ def _read(source: Source, around: Surroundings, settings: Settings) -> None:
 
 
 def _results_of(source: Source, draft: Draft, settings: Settings) -> Results:
-    """Work out the layout and apply it. Thinned tables that are not one run each are read again with all rows."""
-    if draft.stack.whole is None:
-        infer(draft, settings)
-        return apply(draft, settings)
+    """Work out the layout and apply it. Logs whose thinned rows do not stand for them are read again whole."""
     try:
         infer(draft, settings)
     except InputError:
-        if are_single_runs(draft):
+        if stands_for_whole(draft):
             raise
     else:
-        if are_single_runs(draft):
-            return whole_curves(draft, settings)
+        if stands_for_whole(draft):
+            return apply(draft, settings)
     source.draft = new_draft(draft.stack.whole(), draft.stated, draft.around)
     return _results_of(source, source.draft, settings)
 

@@ -14,7 +14,7 @@ from tacostat.readers.limits import require_within
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.tables import Table, find_tables
-from tacostat.readers.thinning import thinned
+from tacostat.readers.thinning import Log, thinned
 from tacostat.readers.vocabulary import is_measure, role_of
 from tacostat.results.names import are_test_functions, problem_name
 from tacostat.settings import Settings
@@ -22,6 +22,9 @@ from tacostat.work_budget import checked, track
 
 ColumnKey = tuple[tuple[str, ...], int]
 """A column's headers, and how many columns before it have the same."""
+
+_Member = tuple[Table, Grid, dict[ColumnKey, int]]
+"""A table, its grid, and where it has each column."""
 
 _CELLS_PER_VALUE = 16
 
@@ -41,10 +44,10 @@ class Stack:
     """[table, column]: where the table has this column, or -1."""
     grid: Grid
     """The first table's grid, for what its container knows."""
-    logs: Sequence[Cells] = ()
-    """Where the tables are long logs that were thinned, the whole body of each."""
-    whole: "Callable[[], Stack] | None" = None
-    """Stacks all the rows of such tables, should they not be one run each."""
+    logs: Sequence[Log]
+    """Where the tables hold long logs, those logs. The body then has only their kept rows."""
+    whole: "Callable[[], Stack]"
+    """Stacks all the rows of thinned tables."""
 
     def cell(self, row: int, column: int) -> tuple[Origin, str]:
         """Return a cell's file and sheet, and its address there."""
@@ -70,7 +73,7 @@ def stacks_of(
     grids: Sequence[Grid], options: ReadOptions, settings: Settings, notes: list[str]
 ) -> tuple[list[Stack], list[Grid]]:
     """Return the stacks in order of first mention, and the grids that hold no table."""
-    shapes: dict[object, list[list[tuple[Table, Grid, dict[ColumnKey, int]]]]] = {}
+    shapes: dict[object, list[list[_Member]]] = {}
     groups, tableless = [], []
     for alike in track([list(group) for _, group in groupby(grids, _header_key)], "Reading"):
         columns: dict[ColumnKey, int] = {}
@@ -94,7 +97,7 @@ def stacks_of(
         name = str(table.body.origin)
         seen[name] += 1
         name = name if seen[name] == 1 else f"{name}, cell {table.body.letters(0)}{table.body.rows[0]}"
-        stacks.append(_thinned_stack(name, group, settings) or _stacked(name, group, settings))
+        stacks.append(_stacked(name, group, settings, thin=True))
     return stacks, tableless
 
 
@@ -159,17 +162,9 @@ def _are_alike(first: dict[ColumnKey, int], second: dict[ColumnKey, int]) -> boo
     return all(map(is_measure, named)) or are_test_functions(named) or 5 * len(named) <= len(first)
 
 
-def _thinned_stack(
-    name: str, group: list[tuple[Table, Grid, dict[ColumnKey, int]]], settings: Settings
-) -> Stack | None:
-    if (tables := thinned([table for table, _, _ in group])) is None:
-        return None
-    stack = _stacked(name, [(table, *rest[1:]) for table, rest in zip(tables, group, strict=True)], settings)
-    return replace(stack, logs=[table.body for table, _, _ in group], whole=partial(_stacked, name, group, settings))
-
-
-def _stacked(name: str, group: list[tuple[Table, Grid, dict[ColumnKey, int]]], settings: Settings) -> Stack:
+def _stacked(name: str, group: list[_Member], settings: Settings, *, thin: bool) -> Stack:
     tables = [table for table, _, _ in group]
+    tables, logs = thinned(tables) if thin else (tables, [])
     owners: dict[ColumnKey, tuple[Table, int]] = {}
     for table, _, columns in {id(member[2]): member for member in group}.values():
         owners |= {key: (table, column) for key, column in columns.items() if key not in owners}
@@ -192,6 +187,8 @@ def _stacked(name: str, group: list[tuple[Table, Grid, dict[ColumnKey, int]]], s
         table_codes=table_codes,
         own_columns=own_columns,
         grid=group[0][1],
+        logs=logs,
+        whole=partial(_stacked, name, group if logs else [], settings, thin=False),
     )
 
 

@@ -1,10 +1,13 @@
-"""Thin many long logs to a few rows each, which is enough to work out their layout."""
+"""Thin long logs to a few rows each. That is enough to work out their layout, and their other rows are never copied."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from tacostat.readers.cells import EMPTY, NUMBER, WORD, Cells
+from tacostat.readers.cells import NUMBER, WORD, Cells
+from tacostat.readers.containers.building import may_be_curves
+from tacostat.readers.containers.grid import Indices
 from tacostat.readers.tables import Table
 from tacostat.work_budget import checked
 
@@ -17,24 +20,56 @@ _FIRST_ROWS = 8
 _SPACED_ROWS = 24
 
 
-def thinned(tables: list[Table]) -> list[Table] | None:
-    """Keep each table's first rows, its last, and evenly spaced ones between. None unless they may be long logs."""
-    heights = [len(table.body) for table in tables]
-    stride = max(heights) // max(_SPACED_ROWS, _ROWS_KEPT // len(tables))
-    if len(tables) < 2 or sum(heights) < _FEWEST_ROWS or max(heights) <= MOST_STEPS or stride < 2:
-        return None
-    if not all(_is_uniform(table.body) for table in checked(tables)):
-        return None
-    spaced = np.union1d(np.arange(_FIRST_ROWS), np.arange(0, max(heights), stride))
-    rows = {height: np.append(spaced[spaced < height - 1], height - 1) for height in set(heights)}
-    return [replace(table, body=table.body.take(rows[len(table.body)])) for table in checked(tables)]
+@dataclass(frozen=True, slots=True, eq=False)
+class Log:
+    """Consecutive rows of a table that may be of one run: their words are the same, and no counter starts again."""
+
+    table: int
+    cells: Cells
+    kept: Indices
+    """The rows that stand for all."""
 
 
-def _is_uniform(body: Cells) -> bool:
-    """Tell whether each column is plain numbers, one word or empty throughout, so that no row hides a surprise."""
-    if not np.array_equal(body.kinds[1:], body.kinds[:-1]):
-        return False
-    return all(
-        kind in (NUMBER, EMPTY) or (kind == WORD and (codes == codes[0]).all())
-        for kind, codes in zip(body.kinds[0].tolist(), body.codes.T, strict=True)
-    )
+def thinned(tables: list[Table]) -> tuple[list[Table], list[Log]]:
+    """Return the tables with only the kept rows of their logs, and those logs. Other tables come back whole."""
+    rows = sum(len(table.body) for table in tables)
+    if rows < _FEWEST_ROWS or not (len(tables) > 1 or may_be_curves(tables[0].names)):
+        return tables, []
+    cuts = [_cuts(table.body) for table in checked(tables)]
+    count, longest = sum(len(own) - 1 for own in cuts), max(int(np.diff(own).max()) for own in cuts)
+    stride = longest // max(_SPACED_ROWS, _ROWS_KEPT // count)
+    if rows < count * MOST_STEPS or longest <= 2 * MOST_STEPS or stride < 2:
+        return tables, []
+    spaced = np.union1d(np.arange(_FIRST_ROWS), np.arange(0, longest, stride))
+    thin, logs = [], []
+    for number, (table, own) in checked(enumerate(zip(tables, cuts, strict=True))):
+        kept = []
+        for start, end in pairwise(own):
+            cells = table.body if len(own) == 2 else table.body.take(slice(start, end))
+            logs.append(Log(number, cells, _kept_rows(cells, spaced)))
+            kept.append(start + logs[-1].kept)
+        thin.append(replace(table, body=table.body.take(np.concatenate(kept))))
+    return thin, logs
+
+
+def _cuts(body: Cells) -> list[int]:
+    """List the rows at which the table's logs start, and its end. A gap among numbers starts none."""
+    starts = np.zeros(len(body) - 1, dtype=bool)
+    is_plain = (body.kinds == NUMBER).all()
+    for values, kinds, codes in zip(body.values.T, body.kinds.T, body.codes.T, strict=True):
+        falls = values[1:] < values[:-1]
+        if 0 < np.count_nonzero(falls) < len(body) / MOST_STEPS and 2 * (values[1:] > values[:-1]).sum() > len(body):
+            starts |= falls
+        if not is_plain:
+            spellings = np.where(kinds == WORD, -codes, np.where(kinds > NUMBER, kinds, 0))
+            starts |= spellings[1:] != spellings[:-1]
+    return [0, *(np.flatnonzero(starts) + 1).tolist(), len(body)]
+
+
+def _kept_rows(log: Cells, spaced: Indices) -> Indices:
+    """Keep the first rows, evenly spaced ones, the last, and those of each column's first and last number."""
+    kept = np.append(spaced[: spaced.searchsorted(len(log) - 1)], len(log) - 1)
+    if min(*log.kinds[0].tolist(), *log.kinds[-1].tolist()) < NUMBER:
+        numbers = log.kinds == NUMBER
+        kept = np.union1d(kept, [numbers.argmax(axis=0), len(log) - 1 - numbers[::-1].argmax(axis=0)])
+    return kept

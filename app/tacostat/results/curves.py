@@ -11,8 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from tacostat.work_budget import checked
 
 Floats = NDArray[np.float64]
+_Selection = slice | NDArray[np.integer] | NDArray[np.bool_]
 
 _POINTS_AT_ONCE = 50_000
+_FEW_RECORDS = 200
+"""A curve with no more records than this keeps them all."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,6 +32,8 @@ class Curves:
     """By curve, the step at which the run ended. It may lie after the last point."""
     best_so_far: NDArray[np.bool_]
     """By curve, whether the values are a running best. A learning curve's are not."""
+    repeats: NDArray[np.int64] | None = None
+    """By curve, how many records `without_repeats` left out. None where it left out none."""
 
     @classmethod
     def of(
@@ -57,10 +62,16 @@ class Curves:
         sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
         arrays = ("steps", "values", "lengths", "best_so_far")
         joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays}
-        return cls(starts=np.cumsum(sizes, dtype=np.int64), **joined)
+        repeats = np.concatenate([part.records for part in parts]) - sizes[1:]
+        return cls(starts=np.cumsum(sizes, dtype=np.int64), repeats=repeats if repeats.any() else None, **joined)
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    @property
+    def records(self) -> NDArray[np.int64]:
+        """How many values each run recorded, counting the repeats that are not stored."""
+        return np.diff(self.starts) if self.repeats is None else np.diff(self.starts) + self.repeats
 
     @property
     def finals(self) -> Floats:
@@ -74,13 +85,7 @@ class Curves:
         sizes = np.diff(self.starts)[indices]
         starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
         points = np.arange(starts[-1]) + np.repeat(self.starts[indices] - starts[:-1], sizes)
-        return Curves(
-            starts=starts,
-            steps=self.steps[points],
-            values=self.values[points],
-            lengths=self.lengths[indices],
-            best_so_far=self.best_so_far[indices],
-        )
+        return self._part(indices, points, starts)
 
     def batches(self) -> Iterator[tuple[slice, slice, "Curves"]]:
         """Yield a few curves at a time, as views, after their slices of the curves and of the points.
@@ -90,22 +95,61 @@ class Curves:
         cuts = np.union1d(self.starts.searchsorted(np.arange(0, len(self.steps), _POINTS_AT_ONCE)), [len(self)])
         for first, end in checked(pairwise(cuts.tolist())):
             own, points = slice(first, end), slice(self.starts[first], self.starts[end])
-            batch = Curves(
-                starts=self.starts[first : end + 1] - points.start,
-                steps=self.steps[points],
-                values=self.values[points],
-                lengths=self.lengths[own],
-                best_so_far=self.best_so_far[own],
-            )
-            yield own, points, batch
+            yield own, points, self._part(own, points, self.starts[first : end + 1] - points.start)
+
+    def _part(self, curves: _Selection, points: _Selection, starts: NDArray[np.int64]) -> "Curves":
+        return Curves(
+            starts=starts,
+            steps=self.steps[points],
+            values=self.values[points],
+            lengths=self.lengths[curves],
+            best_so_far=self.best_so_far[curves],
+            repeats=None if self.repeats is None else self.repeats[curves],
+        )
+
+    def _where(self, kept: NDArray[np.bool_]) -> "Curves":
+        return self._part(slice(None), kept, np.concatenate([[0], np.cumsum(kept)])[self.starts])
+
+    def without_repeats(self) -> "Curves":
+        """Store only the improvements of long running bests that were recorded at even intervals.
+
+        The first two and last two records stay, and need not keep the interval. `with_repeats` gives all back.
+        """
+        if not (self.best_so_far & (np.diff(self.starts) > _FEW_RECORDS)).any():
+            return self
+        return Curves.concatenate([batch._without_repeats() for _, _, batch in self.batches()])
+
+    def _without_repeats(self) -> "Curves":
+        sizes, firsts = np.diff(self.starts), self.starts[:-1]
+        long = self.best_so_far & (sizes > _FEW_RECORDS) & (sizes == self.records)
+        inner = long.repeat(sizes)
+        inner[firsts[long, None] + [0, 1]] = inner[self.starts[1:][long, None] - [1, 2]] = False
+        intervals = np.diff(self.steps, prepend=0)
+        uneven = np.logical_or.reduceat(inner & ((intervals != np.roll(intervals, -1)) | (intervals == 0)), firsts)
+        compact = self._where(~inner | uneven.repeat(sizes) | (self.values != np.roll(self.values, 1)))
+        repeats = self.records - np.diff(compact.starts)
+        return replace(compact, repeats=repeats if repeats.any() else None)
+
+    def with_repeats(self) -> "Curves":
+        """Give a point for every record."""
+        if self.repeats is None:
+            return self
+        steps, values = (np.split(column, self.starts[1:-1]) for column in (self.steps, self.values))
+        records = self.records
+        for curve in checked(np.flatnonzero(self.repeats).tolist()):
+            own = steps[curve]
+            even, interval = np.linspace(own[1], own[-2], records[curve] - 2, retstep=True)
+            held = np.rint(np.diff(own[1:-1]) / interval).astype(np.intp)
+            values[curve] = values[curve].repeat(np.concatenate([[1], held, [1, 1]]))
+            steps[curve] = np.concatenate([own[:1], even, own[-1:]])
+        return replace(Curves.of(steps, values, self.lengths), best_so_far=self.best_so_far)
 
     def until(self, step: float) -> "Curves":
         """End every run at this step at the latest. One that begins after it keeps its first point."""
-        kept = self.steps <= step
-        kept[self.starts[:-1]] = True
-        starts = np.concatenate([[0], np.cumsum(kept)])[self.starts]
-        lengths = np.minimum(self.lengths, step)
-        return replace(self, starts=starts, steps=self.steps[kept], values=self.values[kept], lengths=lengths)
+        whole = self.with_repeats()
+        kept = whole.steps <= step
+        kept[whole.starts[:-1]] = True
+        return replace(whole._where(kept), lengths=np.minimum(self.lengths, step))
 
     def at(self, steps: ArrayLike) -> Floats:
         """[curve, step]: the last value recorded at or before each step, and NaN before a curve's first point.

@@ -50,7 +50,7 @@ def whole_table(results: Results, directions: Mapping[str | None, Direction]) ->
     `directions` are those that a reader could not tell from the names.
     """
     results = results.without_unused_curves()
-    curves, steps = results.curves, None
+    curves, steps = results.curves and results.curves.with_repeats(), None
     if curves is not None:
         results, steps = _point_by_point(results, curves)
     columns = label_columns(results)

@@ -31,7 +31,8 @@ def from_curves(runs: Results, curves: Curves) -> Results:
 
     `runs` has one entry for each run, with no milestone. Its values are not used.
     """
-    return sample_curves(replace(runs, curves=curves, curve_codes=np.arange(len(curves), dtype=np.int32)))
+    codes = np.arange(len(curves), dtype=np.int32)
+    return sample_curves(replace(runs, curves=curves.without_repeats(), curve_codes=codes))
 
 
 def as_curves(results: Results, *, best_so_far: bool) -> Results:
@@ -126,7 +127,7 @@ def _chosen(curves: Curves, algorithms: NDArray[np.int32], stated: list[float]) 
     first, last = curves.steps[curves.starts[:-1]].max(), curves.lengths.max()
     if len(stated) > 1:
         return np.unique(stated)
-    if np.diff(curves.starts).max() <= _ALL_STEPS_UP_TO and len(own := np.unique(curves.steps)) <= _ALL_STEPS_UP_TO:
+    if curves.records.max() <= _ALL_STEPS_UP_TO and len(own := np.unique(curves.steps)) <= _ALL_STEPS_UP_TO:
         return np.union1d(own, [last])
     ends: list[float] = []
     for budget in np.unique(_group_maxima(curves.lengths, algorithms))[::-1].tolist():

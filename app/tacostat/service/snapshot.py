@@ -5,9 +5,7 @@ What comes back is untrusted. It is checked and limited as an upload is, and any
 
 import struct
 import zlib
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,17 +14,24 @@ from pydantic import BaseModel, Field, StrictBool, StrictFloat
 from tacostat.errors import UnavailableError
 from tacostat.readers.limits import POINTS_PER_VALUE, require_comparable
 from tacostat.results import Curves, Design, Direction, Results
-from tacostat.results.curves import Floats
 from tacostat.results.model import MilestoneUnit
 from tacostat.settings import Settings
 from tacostat.store.encoding import decode, encode
-from tacostat.work_budget import checked, expect
+from tacostat.work_budget import checked
 
-_SIZES = struct.Struct("<QQQ")
-"""Of the encoded results, and of their curves' compressed steps and values, which follow in this order."""
-_CHUNK = 2**22
-_BYTES_PER_VALUE = 32
-"""Of codes, statuses and curves, the most that one value brings."""
+_CHUNK = 2**20
+_BYTES_PER_VALUE = 16 * POINTS_PER_VALUE + 32
+"""The most that one value unpacks to: the points of curves that count as one, and its codes."""
+_FAULTS = (
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    RecursionError,
+    struct.error,
+    zlib.error,
+    UnavailableError,
+)
 
 _Name = Annotated[str, Field(max_length=2_000)]
 _Count = Annotated[int, Field(strict=True, ge=0, le=10**12)]
@@ -71,50 +76,39 @@ class _Labels(BaseModel):
     notes: tuple[str, ...]
 
 
-class _PackedCurves(Curves):
-    """Curves whose points are unpacked on first use. They are most of a snapshot, and few reports need them."""
-
-    unpack_steps: Callable[[], Floats]
-    unpack_values: Callable[[], Floats]
-
-    @cached_property
-    def steps(self) -> Floats:
-        steps = self.unpack_steps()
-        rises = steps[1:] >= steps[:-1]
-        rises[self.starts[1:-1] - 1] = True
-        _require(rises.all() and np.isfinite(steps).all())
-        return steps
-
-    @cached_property
-    def values(self) -> Floats:
-        return self.unpack_values()
-
-
 def pack(results: Results) -> bytes:
     """Pack results without their plan."""
-    results, points = results.without_unused_curves(), [b"", b""]
-    if curves := results.curves:
-        points = [_deflated(curves.steps), _deflated(curves.values)]
-        results = replace(results, curves=replace(curves, steps=np.empty(0), values=np.empty(0)))
-    parts = [encode(results), *points]
-    return b"".join([_SIZES.pack(*map(len, parts)), *parts])
+    return encode(results)
 
 
 def unpack(data: memoryview, settings: Settings) -> Results:
     """Unpack results. Raises `FilesNeededError` if they are damaged or past a limit."""
     try:
-        size, steps_size, _ = _SIZES.unpack_from(data)
-        encoded, points = data[_SIZES.size :][:size], data[_SIZES.size + size :]
-        expect(size, "stored byte")
-        results = decode(encoded, partial(_inflated, limit=_BYTES_PER_VALUE * settings.max_values))
+        results = decode(data, _Inflater(_BYTES_PER_VALUE * settings.max_values))
         require_comparable(results, settings, "")
         _Labels.model_validate(results, from_attributes=True)
         _require_consistent(results)
-        if results.curves is None:
-            return results
-        return replace(results, curves=_curves(results.curves, points[:steps_size], points[steps_size:], settings))
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError, struct.error, UnavailableError):
+        if results.curves is not None:
+            _require_valid_curves(results.curves, POINTS_PER_VALUE * settings.max_values)
+    except _FAULTS:
         raise FilesNeededError from None
+    return results
+
+
+class _Inflater:
+    """Inflates the parts of one snapshot, up to a size for them all."""
+
+    def __init__(self, limit: int) -> None:
+        self._left = limit
+
+    def __call__(self, packed: bytes) -> bytes:
+        parts, stream = [], zlib.decompressobj()
+        for start in checked(range(0, len(packed), _CHUNK)):
+            parts.append(stream.decompress(packed[start : start + _CHUNK], self._left + 1))
+            self._left -= len(parts[-1])
+            _require(self._left >= 0)
+        _require(stream.eof)
+        return b"".join(parts)
 
 
 def _require(holds: bool | np.bool_) -> None:
@@ -138,38 +132,14 @@ def _require_consistent(results: Results) -> None:
         _require(len(codes) == len(results.values) and codes.min() >= -1 and codes.max() < len(results.curves))
 
 
-def _curves(outline: Curves, steps: memoryview, values: memoryview, settings: Settings) -> Curves:
-    starts = outline.starts
-    _require(len(starts) - 1 == len(outline.lengths) == len(outline.best_so_far) and np.isfinite(outline.lengths).all())
-    _require(starts[0] == 0 and (starts[1:] > starts[:-1]).all())
-    _require(starts[-1] <= POINTS_PER_VALUE * settings.max_values)
-
-    def points(packed: memoryview) -> Floats:
-        inflated = _inflated(packed, size := 8 * int(starts[-1]))
-        _require(len(inflated) == size)
-        return np.frombuffer(inflated, "<f8")
-
-    curves = object.__new__(_PackedCurves)
-    vars(curves).update(starts=starts, lengths=outline.lengths, best_so_far=outline.best_so_far)
-    vars(curves).update(unpack_steps=partial(points, steps), unpack_values=partial(points, values))
-    return curves
-
-
-def _deflated(array: Floats) -> bytes:
-    data, stream = np.ascontiguousarray(array, "<f8").view(np.uint8).data, zlib.compressobj(1)
-    chunks = (data[start : start + _CHUNK] for start in checked(range(0, len(data), _CHUNK)))
-    return b"".join([*map(stream.compress, chunks), stream.flush()])
-
-
-def _inflated(packed: bytes | memoryview, limit: int) -> bytearray:
-    data, stream = bytearray(), zlib.decompressobj()
-    while not stream.eof:
-        expect(len(data), "stored byte")
-        try:
-            chunk = stream.decompress(packed, _CHUNK)
-        except zlib.error:
-            raise FilesNeededError from None
-        data += chunk
-        _require((bool(chunk) or stream.eof) and len(data) <= limit)
-        packed = stream.unconsumed_tail
-    return data
+def _require_valid_curves(curves: Curves, most_records: int) -> None:
+    starts, steps, sizes = curves.starts, curves.steps, np.diff(curves.starts)
+    _require(len(sizes) == len(curves.lengths) == len(curves.best_so_far) and np.isfinite(curves.lengths).all())
+    _require(starts[0] == 0 and sizes.min() > 0 and starts[-1] == len(steps) == len(curves.values))
+    rises = steps[1:] >= steps[:-1]
+    rises[starts[1:-1] - 1] = True
+    _require(rises.all() and np.isfinite(steps).all() and curves.records.sum(dtype=float) <= most_records)
+    if curves.repeats is not None:
+        spanned = steps[starts[1:] - 2] > steps.take(starts[:-1] + 1, mode="clip")
+        _require(len(curves.repeats) == len(sizes) and curves.repeats.min() >= 0)
+        _require(((sizes > 3) & spanned)[curves.repeats > 0].all())

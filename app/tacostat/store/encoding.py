@@ -9,14 +9,17 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from tacostat.errors import UnavailableError
 from tacostat.results import Curves, Reference, Results, Slice, Source
 from tacostat.results.merge import concatenate
+from tacostat.work_budget import checked
 
 Inflate = Callable[[bytes], bytes | bytearray]
 
 _MAGIC = b"TACO"
+_CHUNK = 2**19
 # Version 2 adds arrays before the values, and units on slices. Other results are still written as version 1.
 _VERSIONS = (1, 2)
 # Magic, version, CRC-32 of all that follows, then the sizes of the header and of the codes.
@@ -25,7 +28,14 @@ _CODES = ("algorithm_codes", "problem_codes", "slice_codes", "run_codes")
 _NAMES = ("algorithms", "problems", "run_labels", "notes")
 _SCALARS = ("design", "folds", "direction", "milestone_unit", "benchmark", "layout")
 _OPTIONAL_CODES = ("status_codes", "curve_codes")
-_CURVE_ARRAYS = {"starts": "<i8", "steps": "<f8", "values": "<f8", "lengths": "<f8", "best_so_far": "?"}
+_CURVE_ARRAYS = {
+    "starts": "<i8",
+    "steps": "<f8",
+    "values": "<f8",
+    "lengths": "<f8",
+    "best_so_far": "?",
+    "repeats": "<i8",
+}
 _ARRAY_TYPES = dict.fromkeys(_OPTIONAL_CODES, "<i4") | _CURVE_ARRAYS
 
 
@@ -47,7 +57,7 @@ def encode(results: Results) -> bytes:
         "arrays": {name: len(packed) for name, packed in arrays.items()},
     }
     packed_header = zlib.compress(json.dumps(header, default=np.generic.item).encode())
-    packed_codes = zlib.compress(codes.astype(code_type).tobytes())
+    packed_codes = _deflated(codes, code_type)
     # The values stay uncompressed: their digits are noise, and inflating would take most of a load.
     body = b"".join([packed_header, packed_codes, *arrays.values(), results.values.astype("<f8").tobytes()])
     version = 2 if arrays or any(part.unit for part in results.slices) else 1
@@ -55,10 +65,17 @@ def encode(results: Results) -> bytes:
 
 
 def _packed_arrays(results: Results) -> dict[str, bytes]:
-    arrays = {name: getattr(results, name) for name in _OPTIONAL_CODES if getattr(results, name) is not None}
+    arrays = {name: getattr(results, name) for name in _OPTIONAL_CODES}
     if results.curves is not None:
         arrays |= {name: getattr(results.curves, name) for name in _CURVE_ARRAYS}
-    return {name: zlib.compress(array.astype(_ARRAY_TYPES[name]).tobytes(), 1) for name, array in arrays.items()}
+    arrays = {name: array for name, array in arrays.items() if array is not None}
+    return {name: _deflated(array, _ARRAY_TYPES[name]) for name, array in arrays.items()}
+
+
+def _deflated(array: NDArray[Any], stored_type: DTypeLike) -> bytes:
+    flat, stream = array.ravel(), zlib.compressobj(1)
+    chunks = (flat[start : start + _CHUNK].astype(stored_type) for start in checked(range(0, len(flat), _CHUNK)))
+    return b"".join([*(stream.compress(chunk.data) for chunk in chunks), stream.flush()])
 
 
 def decode(data: bytes | memoryview, inflate: Inflate = zlib.decompress) -> Results:

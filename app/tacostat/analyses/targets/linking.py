@@ -96,7 +96,7 @@ def _are_samples(curves: Curves) -> NDArray[np.bool_]:
     repeats = np.logical_or.reduceat(inner & (curves.values == np.roll(curves.values, 1)), firsts)
     intervals = np.diff(curves.steps, prepend=0)
     steady = np.add.reduceat(inner & np.isclose(intervals, np.roll(intervals, -1)), firsts, dtype=np.intp)
-    return np.asarray(repeats | (2 * steady > np.maximum(sizes - 3, 0)))
+    return np.asarray(repeats | (curves.records > sizes) | (2 * steady > np.maximum(sizes - 3, 0)))
 
 
 def on_common_steps(curves: Curves, algorithms: Indices, problems: Indices) -> Curves:
@@ -105,22 +105,23 @@ def on_common_steps(curves: Curves, algorithms: Indices, problems: Indices) -> C
     A value is the last one recorded by then. Only `improvement_logs` should be marked as best so far: they are
     exact, so among themselves they stay as they are.
     """
-    sizes, firsts = np.diff(curves.starts), curves.steps[curves.starts[:-1]]
+    sizes, firsts = curves.records, curves.steps[curves.starts[:-1]]
     sampled = ~curves.best_so_far & (sizes > 1)
     spacings = np.where(sampled, (curves.steps[curves.starts[1:] - 1] - firsts) / np.maximum(sizes - 1, 1), 0)
     changed: dict[int, tuple[Floats, Floats]] = {}
     for problem in checked(np.unique(problems[sampled]).tolist()):
         members = np.flatnonzero((problems == problem) & (sampled | curves.best_so_far))
-        own = curves.take(members)
-        if own.best_so_far.any() or np.ptp(spacings[members]) > 0 or np.ptp(firsts[members]) > 0:
+        if curves.best_so_far[members].any() or np.ptp(spacings[members]) > 0 or np.ptp(firsts[members]) > 0:
+            own = curves.take(members).with_repeats()
             grid = _coarsest_steps(own, algorithms[members], spacings[members])
             changed |= zip(members.tolist(), _read_at(own, grid), strict=True)
     if not changed:
         return curves
-    points = zip(*(np.split(column, curves.starts[1:-1]) for column in (curves.steps, curves.values)), strict=True)
+    whole = curves.with_repeats()
+    points = zip(*(np.split(column, whole.starts[1:-1]) for column in (whole.steps, whole.values)), strict=True)
     steps, values = zip(*(changed.get(curve, own) for curve, own in enumerate(points)), strict=True)
     read = Curves.of(steps, values)
-    if np.array_equal(read.steps, curves.steps):
+    if np.array_equal(read.steps, whole.steps):
         return curves
     return replace(read, lengths=np.maximum(read.lengths, curves.lengths), best_so_far=curves.best_so_far)
 

@@ -77,6 +77,8 @@ class Progress:
                 "The runs were recorded at different steps. On each problem all are read at the steps of the algorithm "
                 "that recorded least often, each with its last value by then."
             )
+        # From here on only the changes of value count, so repeated records need not be restored.
+        curves = replace(curves, repeats=None)
         return replace(progress, curves=curves.until(until) if until < np.inf else curves)
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tacostat.errors import InputError, TooLargeError
-from tacostat.readers import ReadOptions, Upload, read, selection, thinning
+from tacostat.readers import ReadOptions, Upload, logs, read, thinning
 from tacostat.results import Cube
 from tacostat.settings import Settings
 
@@ -28,7 +28,7 @@ def with_cell(column, row, cell):
 
 
 def uneven(rng, name):
-    rows = int(rng.integers(ROWS // 2, ROWS))
+    rows = int(rng.integers(ROWS // 2, 2 * ROWS))
     return {"evaluations": rng.integers(1, 90, rows).cumsum(), "error": falling(rng, rows)}
 
 
@@ -42,23 +42,34 @@ THINNED = {
     "two metrics": lambda rng, name: {"epoch": steps(), "loss": falling(rng, ROWS), "accuracy": rng.random(ROWS)},
     "named": lambda rng, name: {"algorithm": [name] * ROWS, "evaluations": steps(), "error": falling(rng, ROWS)},
     "last twice": lambda rng, name: {"evaluations": [*steps(), 50 * ROWS], "error": falling(rng, ROWS + 1)},
+    "plateaus": lambda rng, name: {"evaluations": steps(), "error": falling(rng, ROWS // 8).repeat(8)},
+    "two runs": lambda rng, name: {"evaluations": [*steps()] * 2, "error": [*falling(rng, ROWS), *falling(rng, ROWS)]},
+    "two seeds": lambda rng, name: {"seed": np.repeat([7, 9], ROWS), "step": [*steps()] * 2, "loss": rng.random(480)},
+    "a hidden restart": lambda rng, name: {"step": with_cell(steps(480), 301, 7), "error": falling(rng, 480)},
+    "a gap": lambda rng, name: {"evaluations": steps(), "error": with_cell(falling(rng, ROWS), 101, "NaN")},
+    "a gap at the end": lambda rng, name: {"evaluations": steps(), "error": [*falling(rng, ROWS - 3), "", "", ""]},
+    "a sparse metric": lambda rng, name: {
+        "step": steps(),
+        "loss": falling(rng, ROWS),
+        "accuracy": [rng.random() if row % 50 == 13 else "" for row in range(ROWS)],
+    },
     "a question": lambda rng, name: {"step": steps(), "alpha1": falling(rng, ROWS), "beta2": rng.random(ROWS)},
 }
 STACKED = {
-    "two runs": lambda rng, name: {"evaluations": [*steps(120), *steps(120)], "error": falling(rng, ROWS)},
-    "a hidden restart": lambda rng, name: {"evaluations": with_cell(steps(), 101, 7), "error": falling(rng, ROWS)},
+    "a hidden -1": lambda rng, name: {"evaluations": steps(), "error": with_cell(falling(rng, ROWS), 101, -1)},
+    "a hidden gap in the steps": lambda rng, name: {"step": with_cell(steps(), 101, ""), "error": falling(rng, ROWS)},
+    "runs in turn": lambda rng, name: {"step": steps().repeat(2), "seed": [1, 2] * ROWS, "loss": rng.random(2 * ROWS)},
     "a hidden label": lambda rng, name: {
         "dimension": with_cell([10] * ROWS, 101, 30),
         "evaluations": steps(),
         "error": falling(rng, ROWS),
     },
-    "a gap": lambda rng, name: {"evaluations": steps(), "error": with_cell(falling(rng, ROWS), 101, "NaN")},
     "a word": lambda rng, name: {"evaluations": steps(), "error": with_cell(falling(rng, ROWS), 101, "oops")},
     "only runs": lambda rng, name: {"error": rng.lognormal(size=ROWS)},
 }
 
 
-def logs(columns_of):
+def uploads_of(columns_of):
     rng, uploads = np.random.default_rng(4), []
     for name, function, run in product(("DE", "PSO", "GA"), (2, 1), (1, 2, 3)):
         columns = columns_of(rng, name)
@@ -72,7 +83,7 @@ def outcome(uploads, **options):
         results = read(uploads, ReadOptions(**options), Settings())
     except InputError as error:
         return str(error), error.questions
-    curves = {name: array.tolist() for name, array in vars(results.curves).items()} if results.curves else None
+    curves = results.curves and {name: np.asarray(array).tolist() for name, array in vars(results.curves).items()}
     arrays = [np.asarray(getattr(results, name)).tobytes() for name in ARRAYS]
     names = results.algorithms, results.problems, results.slices, results.run_labels
     facets = [replace(facet, count=0) for facet in results.plan.tables[0].facets]
@@ -84,10 +95,10 @@ def thin(monkeypatch):
     """Thin even these few logs from the call on. Returns the drafts whose curves were taken from whole logs."""
 
     def start():
-        drafts, whole_curves = [], selection.whole_curves
+        drafts, whole_curves = [], logs._whole_curves
         monkeypatch.setattr(thinning, "_FEWEST_ROWS", 0)
         monkeypatch.setattr(thinning, "_ROWS_KEPT", 0)
-        monkeypatch.setattr(selection, "whole_curves", lambda d, s: drafts.append(d) or whole_curves(d, s))
+        monkeypatch.setattr(logs, "_whole_curves", lambda d, *rest: drafts.append(d) or whole_curves(d, *rest))
         return drafts
 
     return start
@@ -95,15 +106,26 @@ def thin(monkeypatch):
 
 @pytest.mark.parametrize("kind", [*THINNED, *STACKED])
 def test_thinned_logs_are_read_as_whole_ones(kind, thin):
-    uploads = logs((THINNED | STACKED)[kind])
+    uploads = uploads_of((THINNED | STACKED)[kind])
     expected = outcome(uploads)
     drafts = thin()
     assert outcome(uploads) == expected
     assert len(drafts) == (kind in THINNED and kind != "a question")
 
 
+def test_one_table_of_all_runs_is_thinned_too(thin):
+    rng, lines = np.random.default_rng(2), ["algorithm,problem,run,iteration,error"]
+    for labels in product(("DE", "GA"), ("F1", "F2"), "123"):
+        lines += [",".join([*labels, str(step), str(error)]) for step, error in enumerate(falling(rng, ROWS), 1)]
+    uploads = [Upload("log.csv", "\n".join(lines).encode())]
+    expected = outcome(uploads)
+    drafts = thin()
+    assert outcome(uploads) == expected
+    assert [len(draft.stack.logs) for draft in drafts] == [12]
+
+
 def test_a_log_can_be_left_out(thin):
-    uploads = logs(THINNED["plain"])
+    uploads = uploads_of(THINNED["plain"])
     expected = outcome(uploads, leave_out=[uploads[3].name])
     thin()
     assert outcome(uploads, leave_out=[uploads[3].name]) == expected != outcome(uploads)
@@ -111,7 +133,7 @@ def test_a_log_can_be_left_out(thin):
 
 @pytest.mark.parametrize("kind", ["plain", "checkpoints", "last twice"])
 def test_each_log_is_one_run_that_ends_at_its_last_row(kind, thin):
-    uploads = logs(THINNED[kind])
+    uploads = uploads_of(THINNED[kind])
     thin()
     results = read(uploads, ReadOptions(), Settings())
     finals = [float(upload.data.rpartition(b",")[2]) for upload in uploads]
@@ -135,7 +157,7 @@ def test_long_matrices_are_curves():
 
 
 def test_the_setting_that_a_refusal_names_lifts_it():
-    uploads = logs(THINNED["plain"])
+    uploads = uploads_of(THINNED["plain"])
     with pytest.raises(TooLargeError, match="raise TACOSTAT_MAX_VALUES"):
         read(uploads, ReadOptions(), Settings(max_values=1_000))
     assert len(read(uploads, ReadOptions(), Settings(max_values=2_000)).curves) == len(uploads)
