@@ -23,12 +23,13 @@ def loss_differences(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: b
         yield from _pooled_differences(comparison, pairs, first_gaps_fail)
         return
     readings = [comparison, comparison.with_gaps_failed] if first_gaps_fail else [comparison]
-    losses = comparison.sign * np.hstack([reading.all_values for reading in readings])
+    losses = comparison.sign * np.concatenate([reading.all_values for reading in readings], axis=1)
     losses[~readings[-1].kept] = np.nan
-    columns = pairs + np.array([losses.shape[1] - len(comparison.algorithms), 0])
+    columns = pairs + np.array([len(comparison.algorithms), 0]) if first_gaps_fail else pairs
     rates = np.hstack([reading.all_failure_rates for reading in readings]).T if comparison.cube.failed.any() else None
     start = 0
-    for rows in column_differences(losses / headroom(losses), columns, relative=comparison.relative):
+    scaled = losses if comparison.relative else losses / headroom(losses)
+    for rows in column_differences(scaled, columns, relative=comparison.relative):
         batch, start = slice(start, start + len(rows)), start + len(rows)
         if comparison.widens_ties:
             rows[comparison.too_close(losses.T[columns[batch, 0]], losses.T[columns[batch, 1]], pairs[batch])] = 0

@@ -60,6 +60,7 @@ def overall_caveat(comparison: Comparison, alpha: float) -> str:
     """
     if not (comparison.doubted.any() or comparison.fewer_runs.any()):
         return ""
+    comparison = replace(comparison, pairwise=True)
     ranked = comparison.by_rank if isinstance(comparison, Pooled) else comparison
     runs = comparison.usual_runs * comparison.fewer_runs.any(axis=1)
     alike = ~comparison.doubted & np.isin(runs, [0, int(np.bincount(runs).argmax())])
@@ -160,7 +161,7 @@ def overall_findings(comparison: Comparison, test: Overall, alpha: float, precis
     """Say whether the algorithms differ, and which leads. Two algorithms are judged by the test of their pair."""
     overall = []
     if len(test.mean_ranks) > 2:
-        caveat = overall_caveat(replace(comparison, pairwise=True), alpha) if rejects(test, alpha) else ""
+        caveat = overall_caveat(comparison, alpha) if rejects(test, alpha) else ""
         overall.append(omnibus_finding(test, alpha, precision) + caveat)
     return [*overall, leader_finding(comparison, test, precision)]
 

@@ -149,12 +149,10 @@ def _stalled(results: Results, cells: _Cells) -> list[str]:
 
 def _filler_algorithms(results: Results, cells: _Cells) -> list[str]:
     notes = []
-    constant = cells.lowest == cells.highest
     for code, name in enumerate(results.algorithms):
-        own = cells.of(code)
-        values = cells.lowest[own]
-        if len(values) >= _LEAST and values[0] == values[-1] and constant[own].all() and (values == values[0]).all():
-            notes.append(f"{name} is exactly {values[0]:g} on every problem. Is that a filler?")
+        lowest, highest = cells.lowest[cells.of(code)], cells.highest[cells.of(code)]
+        if len(lowest) >= _LEAST and lowest[0] == lowest[-1] and lowest.min() == highest.max():
+            notes.append(f"{name} is exactly {lowest[0]:g} on every problem. Is that a filler?")
     return notes
 
 

@@ -23,20 +23,20 @@ def cliques(mean_ranks: Floats, differs: NDArray[np.bool_]) -> Cliques:
     A bar covers all that lies between its ends, so algorithms with one mean rank are under it together or not at all.
     """
     order = np.argsort(mean_ranks, kind="stable")
-    ranks, apart = mean_ranks[order], differs[np.ix_(order, order)]
+    ranks, apart = mean_ranks[order], differs[order][:, order]
     positions = np.arange(len(order))
     later = positions[:, None] < positions
     first_conflict = np.where(apart & later, positions, len(order)).min(axis=1)
     ends = np.minimum.accumulate(first_conflict[::-1])[::-1]
-    rank_opens = np.searchsorted(ranks, ranks)
-    ends = np.append(rank_opens, len(order))[ends]
+    rank_opens = ranks.searchsorted(ranks)
+    ends = np.array([*rank_opens.tolist(), len(order)])[ends].tolist()
 
     bars, reached = [], 0
     joined = np.zeros_like(apart)
-    for start in np.flatnonzero(rank_opens == positions).tolist():
-        end = int(ends[start])
+    for start in dict.fromkeys(rank_opens.tolist()):
+        end = ends[start]
         if end > max(reached, start + 1):
             bars.append(order[start:end].tolist())
             joined[start:end, start:end] = True
             reached = end
-    return Cliques(bars, order[np.argwhere(later & ~apart & ~joined)])
+    return Cliques(bars, order[np.array((later & ~(apart | joined)).nonzero()).T])

@@ -1,5 +1,7 @@
 """The exact distribution of a sum of scores that each count with probability ½: the signed-rank statistic's."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -12,17 +14,34 @@ Integers = NDArray[np.intp]
 
 def untied_lower_tails(sizes: Integers, bounds: Integers) -> Floats:
     """P(T ≤ bound) for the scores 1 to size. Each distribution follows from the one before, so one sweep serves all."""
-    tails = np.ones(len(sizes))
+    tails, wanted = np.ones(len(sizes)), set(sizes.tolist()) - {0}
+    first = min(wanted, default=0)
     counts = np.zeros(int(bounds.max(initial=0)) + 1)
-    counts[0] = 1
-    wanted = set(np.flatnonzero(np.bincount(sizes)).tolist())
-    for size in range(1, max(wanted, default=0) + 1):
-        reached = counts[: size * (size + 1) // 2 + 1]
-        reached[size:] += reached[:-size]
+    start = _untied_counts(first)[: len(counts)]
+    counts[: len(start)] = start
+    for size in range(first, max(wanted, default=-1) + 1):
+        reached = _with_score(counts, size) if size > first else counts
         if size in wanted:
             rows = sizes == size
-            tails[rows] = np.cumsum(reached)[bounds[rows]] / 2.0**size
+            tails[rows] = reached.cumsum()[bounds[rows]] / 2.0**size
     return tails
+
+
+@lru_cache(maxsize=16)
+def _untied_counts(size: int) -> Floats:
+    """Count the subsets of 1 to size by their sum. It is kept, as every table of so many problems starts from it."""
+    counts = np.zeros(size * (size + 1) // 2 + 1)
+    counts[0] = 1
+    for score in range(1, size + 1):
+        _with_score(counts, score)
+    return counts
+
+
+def _with_score(counts: Floats, score: int) -> Floats:
+    """Extend the counts for the scores below this one, in place, and return those that can be reached."""
+    reached = counts[: score * (score + 1) // 2 + 1]
+    reached[score:] += reached[:-score]
+    return reached
 
 
 def lower_tails(scores: Integers, bounds: Integers) -> Floats:

@@ -102,9 +102,11 @@ def _relative_difference(left: Floats, right: Floats, tied: NDArray[np.bool_]) -
         # In units of the larger value, since the sum of the sizes may overflow.
         larger = np.maximum(np.abs(left), np.abs(right))
         x, y = left / larger, right / larger
-        relative = np.where(np.isinf(larger), np.sign(left - right), (x - y) / (np.abs(x) + np.abs(y)))
+        relative = (x - y) / (np.abs(x) + np.abs(y))
+        if (infinite := np.isinf(larger)).any():
+            relative = np.where(infinite, np.sign(left - right), relative)
     # The noise of a ratio is absolute, so it is rounded to decimals.
-    return np.where(tied, 0.0, np.round(2 * relative, DIGITS))
+    return np.where(tied, 0.0, np.rint(relative * (2 * 10.0**DIGITS)) / 10.0**DIGITS)
 
 
 def _round_at(values: Floats, magnitudes: Floats, digits: int) -> Floats:

@@ -116,9 +116,7 @@ class Verdicts:
         """List those that the subject beats, those that beat it, and those with no evidence either way."""
         undecided = ~self.differs[subject] & ~self.withheld[subject]
         undecided[subject] = False
-        beaten, ahead, rest = (
-            np.flatnonzero(which) for which in (self.beats[subject], self.beats[:, subject], undecided)
-        )
+        beaten, ahead, rest = (which.nonzero()[0] for which in (self.beats[subject], self.beats[:, subject], undecided))
         return beaten.tolist(), ahead.tolist(), rest.tolist()
 
 
