@@ -1,5 +1,6 @@
 """Whole requests and commands, beside the peers and the floors."""
 
+import compileall
 import json
 import math
 import sys
@@ -116,6 +117,8 @@ def python(experiments: Sequence[Experiment]) -> None:
 
 def commands(experiment: Experiment) -> None:
     heading("Commands beside the peer", "Command", "Tacostat", "autorank script", "Faster by", "Floor")
+    # pip compiles what it installs, the peer included. A checkout has no bytecode if PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(ROOT / "app", quiet=1)
     interpreter = ROOT / ".venv-peers/bin/python"
     for kind in ("wide.csv", "wide.xlsx"):
         path = experiment.file(kind)

@@ -1,10 +1,10 @@
 """Every setting, read from `TACOSTAT_*` variables."""
 
-from typing import Literal
+import os
+from typing import Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from tacostat.errors import InputError
 
@@ -13,8 +13,8 @@ def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('tacostat', appauthor=False) / 'tacostat.db'}"
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="TACOSTAT_", env_ignore_empty=True, frozen=True)
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     database_url: str = Field(
         default_factory=_default_database_url,
@@ -51,6 +51,13 @@ class Settings(BaseSettings):
     )
     max_heavy_jobs: PositiveInt = Field(2, description="Long reports that one worker runs at once.")
     max_waiting_jobs: PositiveInt = Field(128, description="Short reports that one worker queues before it says 503.")
+
+    # Not pydantic-settings: it imports asyncio, ssl and argparse, which cost a small report's command 5% of its time.
+    @model_validator(mode="before")
+    @classmethod
+    def _with_variables(cls, given: dict[str, Any]) -> dict[str, Any]:
+        variables = {name.lower(): value for name, value in os.environ.items() if value}
+        return {name: variables[key] for name in cls.model_fields if (key := f"tacostat_{name}") in variables} | given
 
 
 def settings_from_environment() -> Settings:

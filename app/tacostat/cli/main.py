@@ -1,5 +1,7 @@
 """The `tacostat` command. Every module of this package that has `commands` is mounted here."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -50,6 +52,10 @@ def build_command() -> typer.Typer:
 
 
 def main() -> None:
+    if sys.argv[1:2] != ["serve"]:
+        # Most objects of a short command are made by its imports, and searching those for cycles takes a sixth of it.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     # Redirected on Windows, they would be cp1252, which has no α. Downloads are UTF-8 too.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
