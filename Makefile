@@ -20,7 +20,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 wheel-check: .venv/.installed-dev
-	$(BIN)/python scripts/check_wheel.py
+	$(BIN)/python -m scripts.check_wheel $(ARGS)
 
 bench: .venv/.installed-dev .venv-peers/.installed .venv-saes/.installed .venv-anytime/.installed
 	$(BIN)/python -m bench $(ARGS)
