@@ -9,6 +9,7 @@ from tacostat.procedures.answer import answer, general_hypotheses
 from tacostat.procedures.declaration import Family, Procedure, RunContext
 from tacostat.procedures.inputs import example_request
 from tacostat.procedures.requests import MAX_COLUMNS, MAX_COUNT, MAX_VALUES
+from tacostat.procedures.result_builders import MAX_SIMULATED_TOTAL
 from tacostat.service.fields import Option
 from tacostat.service.testing import request_fields
 
@@ -50,7 +51,8 @@ Typed numbers are separated by spaces, commas or semicolons. Rows and groups go 
 between semicolons. In `1,5 2,5` the commas are decimal marks, and a note says so. Text with tabs is a table, with a
 sample in each column. Where a block could be read either way, you are asked; `samples_in` answers.
 
-A test takes up to {MAX_VALUES:,} values, {MAX_COLUMNS} columns or groups, and counts up to {MAX_COUNT:,}. The server
+A test takes up to {MAX_VALUES:,} values, {MAX_COLUMNS} columns or groups, and counts up to {MAX_COUNT:,}. A table
+whose p-value is simulated, since a cell expects a count below 5, may add up to {MAX_SIMULATED_TOTAL:,}. The server
 also refuses work that would take too long. A refusal is HTTP 422, or exit status 2, with the reason.
 
 ## Answers

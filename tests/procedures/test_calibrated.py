@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tacostat.errors import InputError
 from tests.procedures.asking import ask
 from tests.reports.awkward_results import results_of
 from tests.support import report_of, table_of
@@ -133,3 +134,9 @@ def test_the_published_standard_error_changes_the_numbers_but_not_the_conclusion
     )
     assert published["se"] < default["se"]
     assert (published["calibrated_adjusted"], published["conclusion"]) == (default["adjusted"], default["conclusion"])
+
+
+@pytest.mark.parametrize("test", ["multinomial-equality", "contingency-coefficient"])
+def test_a_table_too_large_to_simulate_is_refused(test):
+    with pytest.raises(InputError, match="Merge the rarest"):
+        ask(test, table=[[10**9, 10**9, 1]] * 8)

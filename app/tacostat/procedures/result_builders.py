@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from tacostat.analyses.mean_ranks import ranks_table
 from tacostat.document import Table
 from tacostat.document.prose import counted
+from tacostat.errors import InputError
 from tacostat.procedures.declaration import Calibrated, ProcedureResult
 from tacostat.stats.counts import expected_counts, simulated_chi_square_p_value
 from tacostat.stats.friedman import Ranking
@@ -22,6 +23,9 @@ from tacostat.stats.ties import Floats, rounded
 NORMAL = "Asymptotic, from the normal approximation."
 NORMAL_CORRECTED = "Asymptotic, from the normal approximation with a continuity correction."
 ALL_SPLITS = "Exact, over all ways to split the observed values between the samples."
+
+MAX_SIMULATED_TOTAL = 10**7
+"""SciPy's `random_table` slows down as the total grows, and crashes the interpreter at some billions."""
 
 _FEW_EXPECTED = 5
 _DOUBLED = "The two-sided p-value is twice the smaller one-sided one."
@@ -109,6 +113,11 @@ def allowing_for_small_counts(
         expected = expected_counts(table)
     if expected.min() >= _FEW_EXPECTED or min(table.shape) < 2:
         return result
+    if table.ndim == 2 and table.sum() > MAX_SIMULATED_TOTAL:
+        raise InputError(
+            f"A cell expects a count below {_FEW_EXPECTED}, so the p-value must be simulated, and for that the counts "
+            f"may add up to {MAX_SIMULATED_TOTAL:,}. Merge the rarest row or column with another."
+        )
     draws = shuffles(table.size)
     computation = f"comes from {draws:,} simulated tables, since a cell expects a count below {_FEW_EXPECTED}"
     return with_calibrated(result, simulated_chi_square_p_value(table, expected), computation)
