@@ -11,6 +11,7 @@ import pytest
 import tacostat
 from tacostat.procedures import procedures
 from tacostat.procedures.inputs import example_request
+from tacostat.python.calls import current_context
 from tacostat.reports import report_ids
 
 _CELLS = pd.MultiIndex.from_product(
@@ -50,3 +51,10 @@ def test_data_reports_and_questions_cross_between_processes(tmp_path):
     assert report.save(tmp_path / "there.zip").read_bytes() == here.save(tmp_path / "here.zip").read_bytes()
     assert isinstance(error, tacostat.InputError)
     assert len(error.questions[0].choices) == 2
+
+
+def test_a_forked_process_opens_the_database_for_itself(monkeypatch):
+    parents = current_context()
+    assert current_context() is parents
+    monkeypatch.setattr("os.getpid", lambda: -1)
+    assert current_context() is not parents

@@ -18,12 +18,12 @@ _VARIABLES = [f"TACOSTAT_{name.upper()}" for name in Settings.model_fields]
 
 
 def current_context() -> Context:
-    """Keep one context, and so one connection to the database, while the settings stay the same."""
-    return _context(tuple(map(os.environ.get, _VARIABLES)))
+    """Keep one context, and so one connection to the database, for each process and its settings."""
+    return _context(os.getpid(), tuple(map(os.environ.get, _VARIABLES)))
 
 
 @lru_cache(maxsize=1)
-def _context(_settings: tuple[str | None, ...]) -> Context:
+def _context(_process: int, _settings: tuple[str | None, ...]) -> Context:
     return Context()
 
 

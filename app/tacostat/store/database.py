@@ -1,6 +1,7 @@
 """Transactions on SQLite or PostgreSQL, and what happens when the database is away."""
 
 import logging
+import os
 import time
 import weakref
 from collections.abc import Iterator
@@ -61,7 +62,9 @@ class Database:
         self._timeout_seconds = timeout_seconds
         self._writers = Semaphore(_WRITERS)
         self.backend = _backend(url, timeout_seconds)
-        weakref.finalize(self, self.backend.engine.dispose)
+        # A forked copy must not close the connections, which its parent still uses.
+        engine, owner = self.backend.engine, os.getpid()
+        weakref.finalize(self, lambda: engine.dispose(close=os.getpid() == owner))
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Session]:
