@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 Columns = Mapping[str, Sequence[float | None]]
 """Numbers by heading; None is an empty cell."""
@@ -13,6 +14,7 @@ class Example:
     columns: Columns = field(default_factory=dict)
     """A test takes its inputs from these in order, as it does from a file."""
     options: Mapping[str, object] = field(default_factory=dict)
+    direction: Literal["min", "max"] | None = None
 
     def using(self, **options: object) -> "Example":
         return replace(self, options=options)
@@ -26,6 +28,7 @@ CLASSIFIERS = Example(
         "k-NN": [0.149, 0.058, 0.249, 0.213, 0.031, 0.352, 0.128, 0.221, 0.104, 0.187, 0.243, 0.119],
         "Tree": [0.176, 0.072, 0.301, 0.198, 0.055, 0.371, 0.121, 0.274, 0.118, 0.209, 0.312, 0.107],
     },
+    direction="min",
 )
 OPTIMISERS = Example(
     "Final errors of four optimisers in 10 independent runs on one problem.",
@@ -35,6 +38,7 @@ OPTIMISERS = Example(
         "ES": [14.3, 17.8, 13.4, 20.2, 16.1, 18.4, 12.8, 21.5, 16.9, 19.1],
         "GA": [22.3, 18.1, 25.7, 16.6, 20.9, 27.4, 19.5, 23.8, 14.6, 21.2],
     },
+    direction="min",
 )
 SPREADS = Example(
     "Errors of three estimators that are right on average, in 10 independent runs.",
@@ -71,6 +75,7 @@ FOLDS = Example(
         "Forest": [0.912, 0.887, 0.934, 0.901, 0.925, 0.879, 0.918, 0.941, 0.896, 0.909],
         "k-NN": [0.894, 0.891, 0.902, 0.883, 0.917, 0.851, 0.921, 0.906, 0.874, 0.898],
     },
+    direction="max",
 )
 MEASURES = Example(
     "Accuracy and recall of two classifiers on 10 data sets.",

@@ -6,7 +6,7 @@ from tacostat.procedures.declaration import Hypotheses, RunContext
 
 SHIFT = Hypotheses(
     "{x} and {y} come from the same distribution",
-    "one of {x} and {y} tends to be larger",
+    "{x} and {y} differ",
     "{x} tends to be smaller than {y}",
     "{x} tends to be larger than {y}",
 )

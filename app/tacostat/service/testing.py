@@ -74,7 +74,8 @@ def file_options() -> list[Option]:
 
 
 def example_fields(declared: Procedure[Any]) -> dict[str, list[str]]:
-    return option_fields(declared.example.options)
+    direction = declared.example.direction if "direction" in declared.request.model_fields else None
+    return option_fields({**declared.example.options, "direction": direction})
 
 
 def option_fields(options: Mapping[str, object]) -> dict[str, list[str]]:

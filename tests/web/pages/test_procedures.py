@@ -50,7 +50,7 @@ def test_the_page_follows_each_change(open_page):
     settle(page)
 
     page.set_input_files("#file", RESULTS)
-    expect(verdict).to_contain_text("one of A1 and A2 tends to be larger (p = 0.391)")
+    expect(verdict).to_contain_text("A1 and A2 differ (p = 0.391)")
     page.get_by_role("button", name="Copy LaTeX").click()
     expect(page.locator("#toast")).to_contain_text("copied")
     assert "A1 vs A2 & 19.500" in page.evaluate("navigator.clipboard.readText()")
