@@ -73,3 +73,9 @@ def compile_latex(folder, name="main"):
     log = (folder / f"{name}.log").read_text(encoding="utf-8", errors="replace")
     assert done.returncode == 0, log[-3000:]
     return log
+
+
+def with_statuses(results, statuses):
+    """Set the statuses, from one for each entry."""
+    names, codes = np.unique(np.asarray(statuses, dtype=str), return_inverse=True)
+    return replace(results, statuses=tuple(names.tolist()), status_codes=codes.astype(np.int32))

@@ -11,7 +11,7 @@ import tacostat
 from scripts.calibrate_claims import errors, results_of
 from tacostat.results import Curves, Results, Source, from_curves
 from tests.reports.reading import cell, column, figure_of, findings, mark, matrix, table_ids
-from tests.support import report_of, table_of
+from tests.support import report_of, table_of, with_statuses
 
 COSTS = np.arange(5.0, 17)
 
@@ -154,7 +154,7 @@ def test_of_two_algorithms_that_fail_the_one_that_fails_less_often_wins():
     values = errors(np.random.default_rng(0), 0, 2, 20)
     failed = np.zeros(values.shape, dtype=bool)
     failed[0, :, 0] = failed[1, :12] = True
-    results = results_of(values).with_statuses(np.where(failed, "timeout", "").ravel())
+    results = with_statuses(results_of(values), np.where(failed, "timeout", "").ravel())
     report = report_of("posthoc", results, control="A1")
     assert (report.claims, table_of(report, "standing").data[0][:3]) == ([], (12, 0, 8))
     assert table_of(report_of("mean", results), "mean").data[-1] == [12, 8]

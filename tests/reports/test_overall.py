@@ -8,7 +8,7 @@ from tacostat.errors import InputError
 from tacostat.results import Reference, Results, Slice
 from tests.reports.awkward_results import AWKWARD, every_awkward_case, sound_report
 from tests.reports.reading import cell, column, figure_of, findings, matrix, results_of
-from tests.support import random_results, report_of, table_of
+from tests.support import random_results, report_of, table_of, with_statuses
 
 REWARDS = np.random.default_rng(0).lognormal(5, 0.4, (3, 6, 8)) * np.array([1.5, 1, 1])[:, None, None]
 
@@ -119,7 +119,7 @@ def test_single_values_and_folds_have_no_interval():
 
 
 def test_a_failed_run_scores_the_worst_whatever_it_measured():
-    results = results_of([[[0, 2]], [[4, 6]]]).with_statuses(["crash", "", "", ""])
+    results = with_statuses(results_of([[[0, 2]], [[4, 6]]]), ["crash", "", "", ""])
     assert column(overall(results), "Mean") == [0.5, 0.25]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tacostat.results import Results, Slice
-from tests.support import hard_case, report_of, table_of, table_results
+from tests.support import hard_case, report_of, table_of, table_results, with_statuses
 
 
 def test_shares_within_a_factor_of_the_best():
@@ -51,7 +51,7 @@ def test_costs_far_from_zero_get_targets_from_their_own_range():
 
 def test_a_time_out_is_within_no_factor_and_seconds_get_no_targets():
     seconds = Results.from_array([[1, 600, 600, 5], [2, 400, 600, 600]], "AB", "PQRS", [Slice("runtime")])
-    with_status = seconds.with_statuses(["timeout" * int(value == 600) for value in seconds.values])
+    with_status = with_statuses(seconds, ["timeout" * int(value == 600) for value in seconds.values])
     for report in (
         report_of("profiles", with_status),
         report_of("profiles", seconds),

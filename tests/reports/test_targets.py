@@ -9,7 +9,7 @@ from tacostat.errors import InputError
 from tacostat.results import Curves, Results, Slice, from_curves, merge
 from tests.reports.awkward_results import AWKWARD, every_awkward_case, sound_report
 from tests.reports.reading import cell, column, figure_of, findings, matrix, results_of
-from tests.support import SHARED, needs_shared, random_results, report_of, table_of
+from tests.support import SHARED, needs_shared, random_results, report_of, table_of, with_statuses
 
 
 def logs(name, runs, problem="F01", metric="error", *, best_so_far=True):
@@ -27,7 +27,7 @@ def at_milestones(name, steps, values, problems=("walk",), metric="reward"):
 
 def times(values, statuses=None, metric="time"):
     results = results_of(values).reslice(lambda _: Slice(metric))
-    return results.with_statuses(np.ravel(statuses)) if statuses else results
+    return with_statuses(results, np.ravel(statuses)) if statuses else results
 
 
 def claims(report):
@@ -117,7 +117,7 @@ def test_a_learning_curve_keeps_no_credit_for_its_peak():
 
 
 def test_a_failed_run_reaches_nothing():
-    results = at_milestones("A", [1, 2], [[0, 0], [0, 0]], metric="error").with_statuses(["", "", "", "crash"])
+    results = with_statuses(at_milestones("A", [1, 2], [[0, 0], [0, 0]], metric="error"), ["", "", "", "crash"])
     report = report_of("targets", results)
     assert (table_of(report, "ert").data, table_of(report, "targets").data) == ([[3]], [[50], [50]])
 

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 
 from tacostat.results import MISSING, Cube, Reference, Results, Slice, Source, merge
 from tacostat.store.encoding import decode, encode
+from tests.support import with_statuses
 
 _ = np.nan
 
@@ -19,7 +20,7 @@ def gap_counts(results):
 
 
 def test_a_failed_run_keeps_its_value_through_selection_merging_and_saving():
-    timed = Results.from_array([5, 60, _], ["A"], ["P", "Q", "R"]).with_statuses(["", "timeout", "crash"])
+    timed = with_statuses(Results.from_array([5, 60, _], ["A"], ["P", "Q", "R"]), ["", "timeout", "crash"])
     both = merge([Results.from_array([1, 2, 3], ["B"], ["P", "Q", "R"]), timed])
     cube = Cube.of(decode(encode(both.select(problems=["Q", "R"]))), Slice())
     assert cube.failed[..., 0].tolist() == [[False, False], [True, True]]
@@ -29,7 +30,7 @@ def test_a_failed_run_keeps_its_value_through_selection_merging_and_saving():
 
 
 def test_an_algorithm_that_only_failed_stays_in_the_cube():
-    results = two_by_two([1, 2, _, _]).with_statuses(["", "", "crash", "crash"])
+    results = with_statuses(two_by_two([1, 2, _, _]), ["", "", "crash", "crash"])
     assert Cube.of(results, Slice()).algorithms == ("A", "B")
 
 
@@ -49,7 +50,7 @@ def test_padding_is_no_gap(values, expected):
 
 
 def test_a_run_marked_missing_is_a_gap_even_at_the_end():
-    results = two_by_two([1, _, 1, _, 1, 1, 1, 1]).with_statuses(["", MISSING, "", MISSING, "", "", "", ""])
+    results = with_statuses(two_by_two([1, _, 1, _, 1, 1, 1, 1]), ["", MISSING, "", MISSING, "", "", "", ""])
     assert gap_counts(results) == [[1, 1], [0, 0]]
     assert not results.failed.any()
 

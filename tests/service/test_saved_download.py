@@ -17,6 +17,7 @@ from tacostat.service.saved_download import download_saved
 from tacostat.store.saved import Content
 from tests.store.databases import empty_store
 from tests.store.samples import AWKWARD_VALUES, ROOMY
+from tests.support import with_statuses
 
 NAMES = ["=1+1", "#N/A", "_x0041_", "007", 'DE, "ñ"']
 
@@ -92,7 +93,7 @@ def logs():
 
 def timed():
     results = Results.from_array([5, 60, np.nan, np.nan, 1, 2, 3, 4], ["A", "B"], ["007", "q"], [Slice("score")])
-    results = results.with_statuses(["", "timeout", "crash", MISSING, "", "", "", ""])
+    results = with_statuses(results, ["", "timeout", "crash", MISSING, "", "", "", ""])
     return replace(results, references=(Reference("q", 0.1 + 0.2),), directions={"score": "max"})
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sqlalchemy import event
 
-from tacostat.errors import InputError, NotFoundError
+from tacostat.errors import NotFoundError
 from tacostat.results import Results, Slice, Source, merge
 from tacostat.store import StoredAlgorithm
 from tacostat.store.models import PartRow
@@ -42,8 +42,8 @@ def test_put_replaces_and_keeps_the_place_in_the_list(store):
     store.algorithms.put("b", constant("A", 1, dimensions=[None], runs=1), "v1")
     store.algorithms.put("b", constant("Z", 2, dimensions=[50], runs=5), "v2")
     assert store.algorithms.list("b") == [
-        StoredAlgorithm("Z", SOURCE, (50,), {50: 5}, "v2"),
-        StoredAlgorithm("A", SOURCE, (), {None: 1}, "v1"),
+        StoredAlgorithm("Z", SOURCE, {50: 5}, "v2"),
+        StoredAlgorithm("A", SOURCE, {None: 1}, "v1"),
     ]
     assert store.algorithms.load("b", ["Z"]).values.tolist() == [52] * 10
     assert store.algorithms.load("b", ["A"], 10).values.tolist() == [1, 1]
@@ -53,8 +53,6 @@ def test_what_is_not_there_is_named(store):
     store.algorithms.put("b", constant("jSO", 1), "")
     with pytest.raises(NotFoundError, match='Did you mean "jSO"'):
         store.algorithms.load("b", ["jso\x00"])
-    with pytest.raises(InputError, match="jSO has no results at dimension 50, only at 10, 30"):
-        store.algorithms.load("b", ["jSO"], 50)
 
 
 @pytest.mark.parametrize("whole_benchmark", [False, True])
@@ -86,7 +84,8 @@ def test_writers_of_one_algorithm_take_turns(store):
 
 def test_delete(store):
     store.algorithms.put("b", constant("A", 1), "")
-    assert [store.algorithms.delete("b", "A"), store.algorithms.delete("b", "A")] == [True, False]
+    store.algorithms.delete("b", ["A", "absent"])
+    assert store.algorithms.list("b") == []
     with store.database.transaction() as session:
         assert session.query(PartRow).count() == 0
 

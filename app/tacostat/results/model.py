@@ -306,11 +306,6 @@ class Results:
         directions = {metrics[metric]: way for metric, way in self.directions.items() if metric in metrics}
         return replace(self, slices=slices, slice_codes=codes, directions=directions, references=references)
 
-    def with_statuses(self, statuses: Sequence[str]) -> Self:
-        """Set the statuses, from one for each entry."""
-        names, codes = np.unique(np.asarray(statuses, dtype=str), return_inverse=True)
-        return replace(self, statuses=tuple(names.tolist()), status_codes=codes.astype(np.int32))
-
     def with_notes(self, *notes: str) -> Self:
         return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))
 

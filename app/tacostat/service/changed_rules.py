@@ -1,6 +1,6 @@
 """The rules that changed after the first bundles were written, so that `reproduce` can say why their numbers differ."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tacostat.analyses.study import Study
@@ -81,13 +81,6 @@ def old_answer(question: Question, direction: str | None) -> Choice:
     if "folds" in question.choices[0].options:
         return max(question.choices, key=lambda choice: int(_listed(choice.options["folds"])[0]))
     return next(filter(is_old, question.choices), question.choices[0])
-
-
-def answered(options: Options, answer: Mapping[str, str | list[str]]) -> Options:
-    """Apply a choice's options: a list adds to the values, and a text replaces them."""
-    return options | {
-        name: [*options.get(name, []), *value] if isinstance(value, list) else [value] for name, value in answer.items()
-    }
 
 
 def _listed(value: str | list[str]) -> list[str]:

@@ -15,7 +15,7 @@ from tacostat.benchmarks.selection import KEYWORDS
 from tacostat.benchmarks.suites import rivals_of, shipped
 from tacostat.benchmarks.uploads import conform
 from tacostat.benchmarks.uploads.dimensions import require_dimension
-from tacostat.errors import InputError, NotFoundError, unknown_name
+from tacostat.errors import Choice, InputError, NotFoundError, Question, unknown_name
 from tacostat.results import EVALUATIONS, Cube, Results, Source, join
 from tacostat.results.names import list_names
 from tacostat.service.benchmarks import find_benchmark
@@ -82,8 +82,7 @@ def unpublish(benchmark_id: str, names: list[str], context: Context) -> None:
     for name in names:
         if name not in published:
             raise NotFoundError(unknown_name(f"published algorithm of {protocol.title} named", name, published))
-    for name in names:
-        context.store.algorithms.delete(protocol.id, name)
+    context.store.algorithms.delete(protocol.id, names)
 
 
 def undefine(benchmark_id: str, context: Context) -> None:
@@ -101,7 +100,9 @@ def _protocol_of(benchmark_id: str, own: Results, options: DefineOptions) -> Pro
         raise InputError(f"These results are at dimension {own.dimensions[-1]:,}; the limit is {_MAX_DIMENSION:,}.")
     measure = next(iter(own.metrics), None)
     if (decision := decide(own, measure, [options.direction])) is None:
-        raise InputError(f"Is a higher or a lower {measure or 'value'} better? Add --direction max or --direction min.")
+        text = f"Is a higher or a lower {measure or 'value'} better?"
+        choices = [Choice("Higher", {"direction": "max"}), Choice("Lower", {"direction": "min"})]
+        raise InputError(f"{text} Add --direction max or --direction min.", [Question(text, choices)])
     direction = decision.direction
     if options.floor is not None and direction == "max":
         raise InputError("A floor applies to errors, and here higher is better. Leave --floor out.")

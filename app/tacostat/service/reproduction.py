@@ -17,7 +17,7 @@ from tacostat.readers import Upload
 from tacostat.render import OutputOptions, render
 from tacostat.results import Results
 from tacostat.service.bundle import MANIFEST, Manifest, values_digest, versions
-from tacostat.service.changed_rules import Options, answered, changed_rules, old_answer, rule_remarks
+from tacostat.service.changed_rules import Options, changed_rules, old_answer, rule_remarks
 from tacostat.service.context import Context
 from tacostat.service.gathering import combine
 from tacostat.service.reporting import run_report
@@ -72,7 +72,7 @@ def reproduce_bundle(bundle: bytes, context: Context) -> Reproduction:
                 raise
             for question in error.questions:
                 choice = old_answer(question, stored.get("direction"))
-                options = answered(options, choice.options)
+                options = choice.applied_to(options)
                 remarks.append(f'0.1.0 did not ask this: {question.text} It was answered "{choice.label}".')
     else:
         request, results, report = rebuild(options)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
-from tacostat.errors import InputError, NotFoundError, unknown_name
+from tacostat.errors import NotFoundError, unknown_name
 from tacostat.results import Results, Source
 from tacostat.results.merge import concatenate
 from tacostat.store.database import Database
@@ -20,11 +20,14 @@ from tacostat.store.models import AlgorithmRow, PartRow
 class StoredAlgorithm:
     name: str
     source: Source
-    dimensions: tuple[int, ...]
     runs: dict[int | None, int]
     """The most runs in one cell, by dimension."""
     fingerprint: str
     """Whatever tells the writer that it need not store these results again."""
+
+    @property
+    def dimensions(self) -> tuple[int, ...]:
+        return tuple(sorted(dimension for dimension in self.runs if dimension is not None))
 
 
 class Algorithms:
@@ -39,25 +42,25 @@ class Algorithms:
     def load(self, benchmark: str, names: Sequence[str], dimension: int | None = None) -> Results:
         """Load algorithms in the order of `names`. Results that state no dimension belong to every dimension."""
         with self._database.transaction() as session:
-            stored = _listing(session, benchmark)
-            ids = {algorithm.name: row_id for row_id, algorithm in stored.items()}
+            ids = dict(session.execute(select(AlgorithmRow.name, AlgorithmRow.id).filter_by(benchmark=benchmark)).all())
             for name in names:
                 if name not in ids:
                     raise NotFoundError(unknown_name(f"stored algorithm of {benchmark} named", name, ids))
-                _require_dimension(stored[ids[name]], dimension)
             wanted = list(dict.fromkeys(ids[name] for name in names))
             return _whole(session, wanted) if dimension is None else _at_dimension(session, wanted, dimension)
 
-    def delete(self, benchmark: str, name: str) -> bool:
-        """Delete a stored algorithm, and return whether there was one."""
-        named = delete(AlgorithmRow).filter_by(benchmark=benchmark, name=name)
+    def delete(self, benchmark: str, names: Sequence[str]) -> None:
         with self._database.transaction(write=True) as session:
-            return session.scalar(named.returning(AlgorithmRow.id)) is not None
+            session.execute(delete(AlgorithmRow).filter_by(benchmark=benchmark).where(AlgorithmRow.name.in_(names)))
 
     def list(self, benchmark: str) -> list[StoredAlgorithm]:
         """List a benchmark's algorithms in the order in which they were first stored."""
+        query = select(AlgorithmRow.name, AlgorithmRow.summary, AlgorithmRow.fingerprint).order_by(AlgorithmRow.id)
         with self._database.transaction() as session:
-            return [*_listing(session, benchmark).values()]
+            return [
+                StoredAlgorithm(name, Source(**summary["source"]), dict(summary["runs"]), fingerprint)
+                for name, summary, fingerprint in session.execute(query.filter_by(benchmark=benchmark))
+            ]
 
 
 def write_algorithms(database: Database, session: Session, benchmark: str, results: Results, fingerprint: str) -> None:
@@ -82,30 +85,6 @@ def write_algorithms(database: Database, session: Session, benchmark: str, resul
         row_id = session.scalar(upsert.returning(AlgorithmRow.id))
         session.execute(delete(PartRow).where(PartRow.algorithm_id == row_id))
         session.add_all(PartRow(algorithm_id=row_id, dimension=d, results=encode(part)) for d, part in parts.items())
-
-
-def _listing(session: Session, benchmark: str) -> dict[int, StoredAlgorithm]:
-    query = select(AlgorithmRow.id, AlgorithmRow.name, AlgorithmRow.summary, AlgorithmRow.fingerprint)
-    return {
-        row_id: StoredAlgorithm(
-            name=name,
-            source=Source(**summary["source"]),
-            dimensions=tuple(sorted(dimension for dimension, _ in summary["runs"] if dimension is not None)),
-            runs=dict(summary["runs"]),
-            fingerprint=fingerprint,
-        )
-        for row_id, name, summary, fingerprint in session.execute(
-            query.where(AlgorithmRow.benchmark == benchmark).order_by(AlgorithmRow.id)
-        )
-    }
-
-
-def _require_dimension(algorithm: StoredAlgorithm, dimension: int | None) -> None:
-    if dimension is not None and not algorithm.runs.keys() & {dimension, None}:
-        raise InputError(
-            f"The stored {algorithm.name} has no results at dimension {dimension}, "
-            f"only at {', '.join(map(str, algorithm.dimensions))}. Leave it out, or choose another dimension."
-        )
 
 
 def _at_dimension(session: Session, ids: list[int], dimension: int) -> Results:
