@@ -22,9 +22,3 @@ for (const button of document.querySelectorAll("[data-copies]")) {
 for (const time of document.querySelectorAll("time[data-local]")) {
   time.textContent = new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
-
-// A message's link to an option opens the panel that it is folded in.
-document.addEventListener("click", ({ target }) => {
-  const link = target.closest('a[href^="#option-"]');
-  if (link) document.querySelector(`details:has(${link.hash})`).open = true;
-});

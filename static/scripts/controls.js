@@ -57,7 +57,7 @@ form?.addEventListener("click", async (event) => {
 });
 
 // A message's link to an option opens the panels that it is folded in.
-form?.addEventListener("click", (event) => {
+document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#option-"]');
   if (!link) return;
   event.preventDefault();

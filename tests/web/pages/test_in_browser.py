@@ -17,6 +17,7 @@ def test_upload_change_and_download(open_page, tmp_path):
     page.goto("/generic?report=mean")
     choose(page, EXAMPLE_CSV.replace(b"2.5", b"oops"))
     expect(page.locator("#error")).to_contain_text("results.csv")
+    page.get_by_text("Why this is asked").click()
     expect(page.locator("#error").get_by_role("button", name="Remove results.csv")).to_be_visible()
     choose(page)
     expect(page.locator("#table-mean")).to_contain_text("3.000e+01")
@@ -158,10 +159,14 @@ def test_the_paper_asks_whose_it_is_and_updates_meanwhile(page):
     expect(page.locator("#option-control option:checked")).to_have_text("Choose…")
     page.get_by_role("button", name="Switch to higher").click()
     expect(page.locator("#direction")).to_contain_text("Higher is better")
+    expect(page.locator("#control-assumed")).to_be_visible()
+    page.select_option("#option-control", "A2")
+    expect(page.locator("#control-assumed")).to_have_count(0)
 
 
-def test_a_long_name_in_a_wide_table_does_not_take_a_line_for_each_word(page):
-    rows = "".join(f"Self-adaptive differential evolution with restarts {n},{n},{n % 3},1\n" for n in range(15))
+@pytest.mark.parametrize("name", ["Self-adaptive differential evolution with restarts", "L-SHADE with archive"])
+def test_a_name_in_a_wide_table_does_not_take_a_line_for_each_word(page, name):
+    rows = "".join(f"{name} {n},{n},{n % 3},1\n" for n in range(15))
     page.goto("/generic?report=nonparametric")
     choose(page, f"alg,F1,F2,F3\n{rows}".encode())
     assert page.locator("#table-wilcoxon tbody th").first.bounding_box()["height"] < 60

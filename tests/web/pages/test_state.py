@@ -239,6 +239,12 @@ def test_a_withheld_claim_offers_the_answers_that_settle_it(client, path):
     assert [(claim["better"], claim["worse"]) for claim in claims] == [("Mine", "DE")]
 
 
+def test_a_withheld_claim_names_its_metric_beside_a_verdict_on_another(client):
+    rows = "".join(f"Mine,F{n},{'' if n > 9 else n},{n}\nDE,F{n},{2 * n + 1},{2 * n + 1}\n" for n in range(1, 15))
+    form = Form.open(client).submit(upload(f"algorithm,problem,error,time\n{rows}".encode()), control="Mine")
+    assert "Whether Mine is significantly better than DE (error) depends on what the gaps" in form.text
+
+
 def test_no_option_has_the_name_of_one_of_the_forms_own_fields():
     declared = {option.name for report in report_types() for option in report_options(report)}
     assert declared.isdisjoint({"cells", "change", "example", "file", "remove", "report", "shifted", "state"})

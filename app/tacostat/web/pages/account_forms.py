@@ -17,7 +17,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 
-from tacostat.errors import InputError, UnavailableError
+from tacostat.errors import UnavailableError
 from tacostat.service import accounts
 from tacostat.service.context import Context
 from tacostat.service.refusals import RateLimitError, SignInError
@@ -27,9 +27,8 @@ from tacostat.web.auth import SESSION_COOKIE, Visitor, session_account, set_cook
 from tacostat.web.dependencies import PostedForm, first_value
 from tacostat.web.errors import form_page
 from tacostat.web.pages.inputs import Files, Inputs
+from tacostat.web.pages.responding import Refusal
 from tacostat.web.templating import url
-
-Refusal = InputError | UnavailableError
 
 _NEWS_COOKIE = "tacostat_news"
 _NEWS_SECONDS = 300

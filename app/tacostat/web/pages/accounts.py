@@ -18,7 +18,6 @@ from tacostat.web.dependencies import AppContext
 from tacostat.web.pages.account_forms import (
     AccountRoute,
     Reader,
-    Refusal,
     Sender,
     Submitted,
     account_page,
@@ -28,12 +27,12 @@ from tacostat.web.pages.account_forms import (
     require_owner,
     start_session,
 )
+from tacostat.web.pages.responding import REFUSALS, Refusal
 
 router = APIRouter(prefix="/account", include_in_schema=False, route_class=AccountRoute)
 
 Text = Annotated[str, Form()]
 NextPage = Annotated[str, Query(alias="next")]
-_REFUSALS = (InputError, UnavailableError)
 _OWN_PAGE = re.compile(r"(/[a-z0-9-]+)+(\?[!-~]*)?")
 
 
@@ -48,7 +47,7 @@ async def sign_in(
 ) -> Response:
     try:
         await start_session(request, gate.context, await gate.check_password(username, password))
-    except _REFUSALS as refusal:
+    except REFUSALS as refusal:
         return account_page(request, "sign-in", refusal, username=username, next=page)
     return redirect(request, _own_page(page))
 
@@ -68,9 +67,9 @@ async def sign_up(
     page: NextPage = "",
 ) -> Response:
     try:
-        account = await _sign_up_once(gate, username, _typed_twice(password, repeated))
+        account = await _sign_up_once(gate, username, _confirmed_password(password, repeated))
         await start_session(request, gate.context, account)
-    except _REFUSALS as refusal:
+    except REFUSALS as refusal:
         return account_page(request, "sign-up", refusal, username=username, next=page)
     return redirect(request, _own_page(page))
 
@@ -107,8 +106,8 @@ async def change_password(
 ) -> Response:
     try:
         account = require_owner(visitor, owner)
-        account = await gate.change_password(account, password, _typed_twice(new_password, repeated))
-    except _REFUSALS as refusal:
+        account = await gate.change_password(account, password, _confirmed_password(new_password, repeated))
+    except REFUSALS as refusal:
         if current := await session_account(request, gate.context):
             account = require_owner(current, owner)
             return await run_in_threadpool(_settings_page, request, gate.context, account, refusal, form="password")
@@ -127,7 +126,7 @@ async def delete_account(
     try:
         account = await gate.check_password(require_owner(visitor, owner).username, password)
         await run_in_threadpool(context.store.accounts.delete, account.id)
-    except _REFUSALS as refusal:
+    except REFUSALS as refusal:
         # A double click's first request may have deleted it already.
         if not re.fullmatch("[0-9]{1,9}", owner) or await run_in_threadpool(context.store.accounts.exists, int(owner)):
             account = require_owner(visitor, owner)
@@ -190,7 +189,7 @@ def _own_page(address: str) -> str:
     return address if _OWN_PAGE.fullmatch(address) else "/my-results"
 
 
-def _typed_twice(password: str, repeated: str) -> str:
+def _confirmed_password(password: str, repeated: str) -> str:
     """Check a new password against its repetition. No e-mail address is kept, so a slip would lock its owner out."""
     if password != repeated:
         raise InputError("The two passwords differ. Type them again.")

@@ -56,21 +56,23 @@ class Choices:
         return choices
 
     def __getitem__(self, name: str) -> list[str]:
-        return self._values_beside(name).get(name, [])
+        return self._scope_values(name).get(name, [])
 
     def __setitem__(self, name: str, values: Iterable[str]) -> None:
         """Blanks, which untouched controls send, are no choice. A name that the page does not use is passed over."""
         if given := [value if name in _TEXTS else value.strip() for value in values if value.strip()]:
-            self._values_beside(name)[name] = list(dict.fromkeys(given))
+            self._scope_values(name)[name] = list(dict.fromkeys(given))
         else:
-            self._values_beside(name).pop(name, None)
+            self._scope_values(name).pop(name, None)
 
     def first(self, name: str) -> str:
         return next(iter(self[name]), "")
 
     def pair(self, name: str, item: str) -> str:
         """Return the value paired with an item, as Mine is with A1 in `A1=Mine`. The item "" has the unpaired value."""
-        return next((value.removeprefix(item and f"{item}=") for value in self[name][::-1] if _is_of(value, item)), "")
+        return next(
+            (value.removeprefix(item and f"{item}=") for value in self[name][::-1] if _belongs_to(value, item)), ""
+        )
 
     @property
     def active(self) -> Values:
@@ -114,17 +116,17 @@ class Choices:
             self[name] = others if "keep" in values else [*others, item]
             return
         given = " ".join(" ".join(values).split())
-        others = [value for value in self[name] if not _is_of(value, item)]
+        others = [value for value in self[name] if not _belongs_to(value, item)]
         is_unchanged = not given or (given == item and name in RENAMES.values())
         self[name] = others if is_unchanged else [*others, f"{item}={given}" if item else given]
 
     def _scope(self, name: str) -> str | None:
         return SHARED if name.startswith(VIEW_PREFIX) else self._scopes.get(name)
 
-    def _values_beside(self, name: str) -> Values:
+    def _scope_values(self, name: str) -> Values:
         scope = self._scope(name)
         return {} if scope is None else self.state.choices.setdefault(scope, {})
 
 
-def _is_of(pair: str, item: str) -> bool:
+def _belongs_to(pair: str, item: str) -> bool:
     return pair.startswith(f"{item}=") if item else "=" not in pair

@@ -5,7 +5,6 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import FormData
 
-from tacostat.errors import InputError, UnavailableError
 from tacostat.service.context import Context
 from tacostat.store import Account
 from tacostat.web.auth import OptionalAccount
@@ -16,7 +15,7 @@ from tacostat.web.pages.examples import EXAMPLES
 from tacostat.web.pages.presenting import present
 from tacostat.web.pages.reading_panel import reading_panel
 from tacostat.web.pages.report_menu import report_menu
-from tacostat.web.pages.responding import Failure, Post, respond
+from tacostat.web.pages.responding import REFUSALS, Post, Refusal, respond
 from tacostat.web.pages.snapshots import with_snapshot
 from tacostat.web.pages.state import Page
 from tacostat.web.pages.workspace import Workspace
@@ -47,14 +46,14 @@ def _answer(account: Account | None, context: Context, post: Post) -> Response:
     return download_or_page(post.request, partial(workspace.download, post.output), partial(_page, post, workspace))
 
 
-def _page(post: Post, workspace: Workspace, error: Failure | None = None) -> Response:
-    """`error` is that of a download which failed."""
+def _page(post: Post, workspace: Workspace, error: Refusal | None = None) -> Response:
+    """Render the page. `error` is that of a download which failed."""
     view = None
     if not workspace.is_empty:
         try:
             view = present(workspace.make_report({}), post.choices.active)
-        except (InputError, UnavailableError) as failure:
-            error = failure
+        except REFUSALS as refusal:
+            error = refusal
     controls = place_controls(workspace)
     return post.page(
         error,

@@ -8,12 +8,12 @@ from tacostat.benchmarks.options import UploadOptions
 from tacostat.readers import ReadOptions
 from tacostat.service.fields import Option, describe
 from tacostat.service.requests import SourceOptions
-from tacostat.web.pages.fitting import offered_names
 from tacostat.web.pages.names import RENAMES
+from tacostat.web.pages.report_fields import offered_names
 from tacostat.web.pages.workspace import Workspace
 
-_DRAWN_BY_THE_PAGE = {"benchmark", "stored", "saved", "algorithm", "metric", "direction", *RENAMES.values()}
-_DRAWN_WITH_THE_PLAN = {"role"}
+_CUSTOM_CONTROLS = {"benchmark", "stored", "saved", "algorithm", "metric", "direction", "role", *RENAMES.values()}
+"""The templates have controls of their own for these."""
 MOST_NAMES = 300
 """Past this, names are typed rather than picked."""
 _RULE_NEEDED = {
@@ -40,7 +40,7 @@ class Control:
 class Controls:
     precision: list[Control] = field(default_factory=list)
     premises: list[Control] = field(default_factory=list)
-    """Beside the verdict: whom it speaks of."""
+    """The choice of the user's own algorithm, which stands above the verdict."""
     download: list[Control] = field(default_factory=list)
     folded: list[Control] = field(default_factory=list)
     reading: list[Control] = field(default_factory=list)
@@ -57,7 +57,7 @@ def place_controls(workspace: Workspace) -> Controls:
     benchmark = workspace.rivals.benchmark if workspace.rivals else None
 
     def add(group: list[Control], option: Option, names: Sequence[str] = ()) -> None:
-        if option.name not in _DRAWN_BY_THE_PAGE | _DRAWN_WITH_THE_PLAN:
+        if option.name not in _CUSTOM_CONTROLS:
             complaint = workspace.complaints.get(option.name, "")
             group.append(Control(option, choices[option.name], names if len(names) <= MOST_NAMES else (), complaint))
 

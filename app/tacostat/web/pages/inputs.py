@@ -98,12 +98,8 @@ class Inputs:
         return [*self.files.uploads, *([Upload(PASTED, cells.encode())] if cells else [])]
 
 
-def checksums(uploads: Sequence[Upload]) -> list[int]:
-    """Return a checksum of each batch."""
-    return list(batch_checksums(uploads).values())
-
-
 def batch_checksums(uploads: Sequence[Upload]) -> dict[int, int]:
+    """Return a checksum of each batch, by its number."""
     sums: dict[int, int] = {}
     for upload in uploads:
         if isinstance(upload, AbsentFile):

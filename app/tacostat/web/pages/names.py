@@ -80,7 +80,7 @@ def follow_renames(before: Fields, after: Fields, last_read: LastRead | None) ->
     followed: Values = {}
     for kind, option in RENAMES.items():
         originals = last_read.names[kind] if last_read else ()
-        if moves := _moves(originals, before.get(option, ()), after.get(option, ())):
+        if moves := _name_changes(originals, before.get(option, ()), after.get(option, ())):
             for name in PICKS[kind]:
                 followed[name] = [moves.get(value, value) for value in after.get(name, ())]
             if kind == "metrics":
@@ -89,7 +89,7 @@ def follow_renames(before: Fields, after: Fields, last_read: LastRead | None) ->
     return followed
 
 
-def _moves(originals: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Mapping[str, str]:
+def _name_changes(originals: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Mapping[str, str]:
     """Map each name that was shown to the one that takes its place. A name that is still shown stays."""
     old, new = new_names(originals, before), new_names(originals, after)
     pairs = [(old.get(name, name), new.get(name, name)) for name in originals]

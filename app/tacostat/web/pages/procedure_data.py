@@ -13,9 +13,9 @@ from tacostat.service.columns import Sheet
 from tacostat.service.context import Context
 from tacostat.service.typed_table import Block, has_header, has_words
 from tacostat.web.pages.choices import Choices
+from tacostat.web.pages.data_changes import DataChanges
 from tacostat.web.pages.inputs import Inputs
 from tacostat.web.pages.names import RENAMES, applicable_renames
-from tacostat.web.pages.new_data import DataWatch
 from tacostat.web.pages.scopes import TYPED_BOXES, chosen_source
 from tacostat.web.pages.state import Values
 
@@ -27,7 +27,7 @@ class ProcedureData:
         self._test, self._choices, self._context = test, choices, context
         self._source = chosen_source(choices.state)
         self.uploads = inputs.uploads(choices.first("cells"))
-        self.watch = DataWatch(choices, self.uploads)
+        self.watch = DataChanges(choices, self.uploads)
         self.boxes = dict(zip(test.request.inputs(), TYPED_BOXES, strict=False))
         """The box for typed numbers of each input."""
         self.table_box = ""
@@ -48,9 +48,9 @@ class ProcedureData:
         sheet = self.watch.read(lambda: self._read(self.uploads, {}), _names_in)
         self.watch.check_sources(_names_in(sheet)["metrics"])
         renames = applicable_renames(self._choices.active, _names_in(sheet))
-        return self._narrowed(self.uploads, self._read(self.uploads, renames) if renames else sheet, renames)
+        return self._selected_part(self.uploads, self._read(self.uploads, renames) if renames else sheet, renames)
 
-    def _narrowed(self, uploads: Sequence[Upload], sheet: Sheet, fields: Values) -> Sheet:
+    def _selected_part(self, uploads: Sequence[Upload], sheet: Sheet, fields: Values) -> Sheet:
         """Read again for the chosen problem, metric or dimension. One that is not on offer waits until it is."""
         chosen = {
             name: self._choices[name] for name, names in sheet.choices.items() if self._choices.first(name) in names
@@ -80,7 +80,7 @@ class ProcedureData:
                 # A header over nothing but numbers names the samples. With labels too, it is a table of results.
                 self.typed_results = _has_labels(text)
                 uploads, fields = [Upload("Typed numbers", text.encode())], {} if self.typed_results else _PLAIN
-                return self._narrowed(uploads, self._read(uploads, fields), fields)
+                return self._selected_part(uploads, self._read(uploads, fields), fields)
             block = Block.of(text, name, self._test.request.inputs()[name])
             if block and (block.has_tabs or len(filled) == 1):
                 self.block, self.arrangement = block, block.arrangement(self._choices.first("samples_in"))

@@ -39,7 +39,7 @@ class InputControl:
 
 
 class ProcedureForm:
-    """Each step fills in a little more, so that the page can show all that came before a failure."""
+    """Makes a test step by step and keeps each step's result, so the page can show all that came before an error."""
 
     def __init__(self, inputs: Inputs, choices: Choices, context: Context) -> None:
         self.choices = choices
@@ -78,7 +78,11 @@ class ProcedureForm:
         example = example_request(self.test)
         return [
             InputControl(
-                o, self._shapes[o.name], self.data.boxes[o.name], self.picks.get(o.name, ()), _such_as(example[o.name])
+                o,
+                self._shapes[o.name],
+                self.data.boxes[o.name],
+                self.picks.get(o.name, ()),
+                _placeholder(example[o.name]),
             )
             for o in testing.request_fields(self.test)
             if o.name in self._shapes
@@ -168,7 +172,7 @@ class ProcedureForm:
         return not self.test.request.model_fields[name].is_required()
 
 
-def _such_as(values: list[Any]) -> str:
+def _placeholder(values: list[Any]) -> str:
     rows = values[:_PLACEHOLDER_ROWS] if isinstance(values[0], list) else [values]
     return "Such as\n" + "\n".join(
         " ".join("-" if v is None else str(v) for v in row[:_PLACEHOLDER_VALUES]) for row in rows

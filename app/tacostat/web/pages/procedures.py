@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import FormData
 
-from tacostat.errors import InputError, UnavailableError
+from tacostat.errors import InputError
 from tacostat.procedures import procedure_families
 from tacostat.procedures.answer import Answer, general_hypotheses
 from tacostat.procedures.reporting import as_report
@@ -18,7 +18,7 @@ from tacostat.web.dependencies import AppContext, PostedForm
 from tacostat.web.errors import download_or_page
 from tacostat.web.pages.presenting import present
 from tacostat.web.pages.procedure_form import NO_COLUMN, ProcedureForm
-from tacostat.web.pages.responding import Failure, Post, respond
+from tacostat.web.pages.responding import REFUSALS, Post, Refusal, respond
 
 router = APIRouter(include_in_schema=False)
 
@@ -48,13 +48,13 @@ def _download(form: ProcedureForm, output: Fields) -> Download:
     return download_answer(answer, parse(OutputOptions, output))
 
 
-def _page(post: Post, form: ProcedureForm, error: Failure | None = None) -> Response:
-    """`error` is that of a download which failed."""
+def _page(post: Post, form: ProcedureForm, error: Refusal | None = None) -> Response:
+    """Render the page. `error` is that of a download which failed."""
     answer = None
     try:
         answer = form.answer()
-    except (InputError, UnavailableError) as failure:
-        error = failure
+    except REFUSALS as refusal:
+        error = refusal
     controls = [*form.option_controls(folded=False), *form.option_controls(folded=True)]
     return post.page(
         error,

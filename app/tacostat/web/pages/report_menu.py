@@ -9,7 +9,7 @@ from tacostat.reports.declaration import ReportType
 from tacostat.reports.needs import Need
 from tacostat.results import Results
 
-_IN_SIGHT = 4
+_UNFOLDED = 4
 
 
 @dataclass(frozen=True)
@@ -29,5 +29,5 @@ def report_menu(results: Results | None) -> ReportMenu:
     suited = [report for report in reports if not lacking[report.id]]
     unsuited = [report for report in reports if lacking[report.id]]
     # Where a main report does not suit, one that is made for data of this shape takes its place.
-    first = sorted(suited, key=lambda report: 0 if report.group == "Main" else 1 if report.needs else 2)[:_IN_SIGHT]
+    first = sorted(suited, key=lambda report: 0 if report.group == "Main" else 1 if report.needs else 2)[:_UNFOLDED]
     return ReportMenu(first, [report for report in suited if report not in first], unsuited, lacking)

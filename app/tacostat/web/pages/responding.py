@@ -17,13 +17,15 @@ from tacostat.web.dependencies import query_fields
 from tacostat.web.errors import form_page
 from tacostat.web.pages.choice_text import choice_text
 from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import Files, Inputs, checksums
+from tacostat.web.pages.inputs import Files, Inputs, batch_checksums
 from tacostat.web.pages.scopes import TESTS
 from tacostat.web.pages.snapshots import Snapshot
 from tacostat.web.pages.state import Change, Page
 from tacostat.web.templating import updates_in_place
 
-Failure = InputError | UnavailableError
+Refusal = InputError | UnavailableError
+REFUSALS = (InputError, UnavailableError)
+"""The errors that a page explains beside its form."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Post:
     """The options of a download; empty where the page is wanted."""
     snapshot: Snapshot | None = None
 
-    def page(self, error: Failure | None, **context: Any) -> Response:
+    def page(self, error: Refusal | None, **context: Any) -> Response:
         return form_page(
             self.request,
             f"{self.choices.state.page}.html",
@@ -60,7 +62,7 @@ async def respond(request: Request, page: Page, form: FormData, answer: Callable
         post = Post(request, inputs, choices, output)
         if isinstance(sent := form.get("snapshot"), UploadFile):
             post = _from_snapshot(post, sent.file.read())
-        _note_files(choices, post.inputs)
+        _offer_files_to_tests(choices, post.inputs)
         return answer(post)
 
     return await run_admitted(request, work, [*inputs.files.uploads, *inputs.shifted.uploads])
@@ -75,9 +77,9 @@ def _from_snapshot(post: Post, data: bytes) -> Post:
     return replace(post, inputs=replace(post.inputs, files=Files("file", snapshot.files)), snapshot=snapshot)
 
 
-def _note_files(choices: Choices, inputs: Inputs) -> None:
+def _offer_files_to_tests(choices: Choices, inputs: Inputs) -> None:
     """New files become the data of the Tests page, whichever page they were given to."""
-    state, sums = choices.state, checksums(inputs.uploads(choices.first("cells")))
+    state, sums = choices.state, list(batch_checksums(inputs.uploads(choices.first("cells"))).values())
     checksum = zlib.crc32(repr(sums).encode()) if sums else 0
     if checksum not in (0, state.files):
         state.choices.setdefault(TESTS, {})["source"] = ["file"] if state.page == "tests" else []

@@ -29,7 +29,7 @@ class Rivals:
         choices["benchmark"] = [benchmark.id]
         stored = [algorithm.name for algorithm in benchmark.algorithms]
         official = [name for name in find_benchmark(benchmark.id, context).ranked if name in stored]
-        choices["stored"] = [name for asked in choices["stored"] for name in _boxes_for(asked, stored, official)]
+        choices["stored"] = [name for asked in choices["stored"] for name in _stored_names(asked, stored, official)]
         return cls(choices, list_benchmarks(context), benchmark)
 
     @property
@@ -58,7 +58,7 @@ class Rivals:
         return sorted((n for n in self.choices["stored"] if n not in absent), key=lambda n: order.get(n, len(order)))
 
 
-def _boxes_for(asked: str, stored: list[str], official: list[str]) -> list[str]:
+def _stored_names(asked: str, stored: list[str], official: list[str]) -> list[str]:
     """List the stored names that a link's keyword or spelling means. What means none is left as it is."""
     if asked in stored:
         return [asked]

@@ -21,7 +21,7 @@ from tacostat.web.pages.state import State
 SHARED = "shared"
 TESTS = "tests"
 VIEW_PREFIX = "view-"
-"""It begins the name of a choice of what is on the screen, which never changes a result."""
+"""The prefix of choices that only pick what is on the screen, and never change a result."""
 LEFT_OUT = {"algorithms": "exclude_algorithm", "problems": "exclude"}
 """The choices that list what is left out. Listing what is kept would leave out all that a later file adds."""
 TYPED_BOXES = ("typed-1", "typed-2", "typed-3")
@@ -48,11 +48,11 @@ def chosen_source(state: State) -> str:
 
 def scopes_of(state: State) -> Mapping[str, str]:
     """Return the scope of each choice that the state's page uses."""
-    return _on_tests(state) if state.page == "tests" else _on_comparison(state)
+    return _test_scopes(state) if state.page == "tests" else _comparison_scopes(state)
 
 
-def _on_comparison(state: State) -> dict[str, str]:
-    scopes = {option.name: _by_meaning(option) for option in describe(chosen_report(state).options)}
+def _comparison_scopes(state: State) -> dict[str, str]:
+    scopes = {option.name: _shared_scope(option) for option in describe(chosen_report(state).options)}
     shared = ("report", "saved", "cells", *LEFT_OUT.values(), *ReadOptions.model_fields, *ReportOptions.model_fields)
     scopes |= dict.fromkeys((*shared, *scopes.keys() & RuleOptions.model_fields), SHARED)
     if state.page == "generic":
@@ -61,13 +61,13 @@ def _on_comparison(state: State) -> dict[str, str]:
     return scopes | dict.fromkeys(own, f"benchmark {chosen_benchmark(state)}") | {"benchmark": SHARED}
 
 
-def _on_tests(state: State) -> dict[str, str]:
+def _test_scopes(state: State) -> dict[str, str]:
     test, source = chosen_test(state), chosen_source(state)
     inputs = test.request.inputs()
     options = testing.typed_options(test)
     # A test with no inputs plans an experiment, and its options are its data.
-    scopes = {option.name: f"{TESTS} {_by_meaning(option) if inputs else test.id}" for option in options}
-    scopes |= {option.name: _by_meaning(option) for option in describe(testing.Wording)}
+    scopes = {option.name: f"{TESTS} {_shared_scope(option) if inputs else test.id}" for option in options}
+    scopes |= {option.name: _shared_scope(option) for option in describe(testing.Wording)}
     scopes |= dict.fromkeys(("test", "source", "samples_in", *TYPED_BOXES), TESTS)
     scopes |= dict.fromkeys(ColumnOptions.model_fields, f"{TESTS} {source}")
     scopes |= {f"pick-{name}": f"{TESTS} {source} {shape}" for name, shape in inputs.items()}
@@ -77,8 +77,8 @@ def _on_tests(state: State) -> dict[str, str]:
     return scopes | {"precision": SHARED, "cells": SHARED}
 
 
-def _by_meaning(option: Option) -> str:
-    """Name the scope of all the options that are declared as this one is."""
+def _shared_scope(option: Option) -> str:
+    """Return a scope that all options with the same declaration share."""
     meaning = (option.name, option.title, option.type, option.choices, option.picks, option.repeatable)
     return f"{zlib.crc32(repr(meaning).encode()):08x}"
 

@@ -19,12 +19,12 @@ def check_options(choices: Choices, options: Iterable[Option]) -> dict[str, str]
             values = choices[option.name]
             choices[option.name] = [v.replace(",", ".") if _DECIMAL_COMMA.fullmatch(v) else v for v in values]
         for value in choices[option.name]:
-            if wanted := _what_is_wanted(option, value):
+            if wanted := _unmet_requirement(option, value):
                 complaints[option.name] = f'{option.title} must be {wanted}, not "{value[:40]}".'
     return complaints
 
 
-def _what_is_wanted(option: Option, value: str) -> str | None:
+def _unmet_requirement(option: Option, value: str) -> str | None:
     if option.type not in ("integer", "number") or _is_in_range(option, value):
         return None
     kind = "a whole number" if option.type == "integer" else "a number"

@@ -18,11 +18,11 @@ from tacostat.service.requests import DataRequest, ReportRequest, SourceOptions
 from tacostat.service.saved import list_saved
 from tacostat.store import SavedResult
 from tacostat.web.pages.choices import Choices
+from tacostat.web.pages.data_changes import DataChanges
 from tacostat.web.pages.examples import example_upload
-from tacostat.web.pages.fitting import fit, spell_out
 from tacostat.web.pages.inputs import Inputs
 from tacostat.web.pages.names import RENAMES, NameRow, applicable_renames, name_rows, names_in
-from tacostat.web.pages.new_data import DataWatch
+from tacostat.web.pages.report_fields import expand_choices, report_fields
 from tacostat.web.pages.rivals import Rivals
 from tacostat.web.pages.scopes import chosen_report
 from tacostat.web.pages.snapshots import Snapshot, take_snapshot
@@ -37,7 +37,7 @@ _SLICES = ("metric", "dimension", "milestone")
 
 
 class Workspace:
-    """Each step fills in a little more, so that the page can show all that came before a failure."""
+    """Makes a report step by step and keeps each step's result, so the page can show all that came before an error."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Workspace:
             choices["example"] = []
         elif example := choices.first("example"):
             self.uploads = [example_upload(example)]
-        self.watch = DataWatch(choices, self.uploads)
+        self.watch = DataChanges(choices, self.uploads)
         self.complaints = check_options(choices, self.options)
         self.waiting: Values = {}
         self.step: Step = "reading"
@@ -113,16 +113,16 @@ class Workspace:
         sources = self._source_fields()
         self.data = DataRequest.from_fields(sources, self.uploads, self._account_id)
         self.gathered = gather(self.data, self._context, self.as_read and rename(self.as_read, self.data.reading))
-        spell_out(self.choices, self.gathered.results)
+        expand_choices(self.choices, self.gathered.results)
         self.step = "options"
         if self.complaints:
             raise InputError(" ".join(self.complaints.values()))
-        fitted = fit(self.choices, describe(self.report_type.options), self.gathered.results)
-        self.waiting = fitted.waiting
+        chosen = report_fields(self.choices, describe(self.report_type.options), self.gathered.results)
+        self.waiting = chosen.waiting
         sources = {name: values for name, values in sources.items() if name not in _SLICES}
         self.request = ReportRequest.parse(
             self.report_type.id,
-            {**sources, **fitted.fields, **output},
+            {**sources, **chosen.fields, **output},
             self.uploads,
             shifted=self.inputs.shifted.uploads if self.report_type.takes_shifted else (),
             account_id=self._account_id,

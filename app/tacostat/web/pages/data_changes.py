@@ -1,4 +1,4 @@
-"""What becomes of the user's choices when the data changes.
+"""Keeps or drops the user's choices when the data changes.
 
 An edited, added or removed file keeps them all. Another experiment must not inherit them: a direction that was right
 for accuracies would reverse a verdict on errors.
@@ -12,39 +12,39 @@ from tacostat.benchmarks.options import UploadOptions
 from tacostat.errors import InputError
 from tacostat.readers import ReadOptions, Upload
 from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import checksums
+from tacostat.web.pages.inputs import batch_checksums
 from tacostat.web.pages.names import PICKS, RENAMES, new_names
 from tacostat.web.pages.scopes import TESTS
 from tacostat.web.pages.state import Change, LastRead, ValueChoices, Values
 
 Data = TypeVar("Data")
 
-_OF_THE_LAYOUT = set(ReadOptions.model_fields) - set(RENAMES.values())
-_OF_THE_VALUES = {"direction", "folds", "test_share", "rope", "differences", "missing", "tolerance", "cutoff"}
-_OF_THE_VALUES |= set(UploadOptions.model_fields)
-_OF_THE_NAMES = {"milestone", "dimension", *RENAMES.values(), *(name for names in PICKS.values() for name in names)}
-_OF_THE_DATA = _OF_THE_LAYOUT | _OF_THE_VALUES | _OF_THE_NAMES
+_LAYOUT_OPTIONS = set(ReadOptions.model_fields) - set(RENAMES.values())
+_VALUE_OPTIONS = {"direction", "folds", "test_share", "rope", "differences", "missing", "tolerance", "cutoff"}
+_VALUE_OPTIONS |= set(UploadOptions.model_fields)
+_NAME_OPTIONS = {"milestone", "dimension", *RENAMES.values(), *(name for names in PICKS.values() for name in names)}
+_DATA_OPTIONS = _LAYOUT_OPTIONS | _VALUE_OPTIONS | _NAME_OPTIONS
 _BATCH = "batch "
 
 
 @dataclass
-class DataWatch:
-    """Reads the uploads, and forgets what was said of earlier data wherever it cannot be meant of these."""
+class DataChanges:
+    """Reads the uploads, and drops the choices that were made for earlier data and cannot apply to them."""
 
     choices: Choices
     uploads: Sequence[Upload]
     forgotten: Values = field(default_factory=dict)
     inherited: Values = field(default_factory=dict)
-    """What was said of the values in sources that are all gone, and still holds."""
+    """Choices such as the direction that are still in use, although the sources they were made for are gone."""
 
     def read(self, read_uploads: Callable[[], Data], names_in: Callable[[Data], Values]) -> Data:
-        """`read_uploads` reads them with the choices as they stand, and renames nothing."""
-        last, batches = self.choices.state.last_read, checksums(self.uploads)
+        """Read the uploads and record them in the state. `read_uploads` uses the choices, but renames nothing."""
+        last, batches = self.choices.state.last_read, list(batch_checksums(self.uploads).values())
         if last is None or last.batches == batches:
             data = read_uploads()
         else:
             data = self._read_new(read_uploads, names_in, last, batches)
-        files, said = [upload.name for upload in self.uploads], self._said(_OF_THE_DATA)
+        files, said = [upload.name for upload in self.uploads], self._current_choices(_DATA_OPTIONS)
         self.choices.state.last_read = LastRead(files=files, batches=batches, names=names_in(data), choices=said)
         return data
 
@@ -61,12 +61,15 @@ class DataWatch:
                 self._inherit(earlier.choices)
             # Files that replaced other files at once have been judged by their names, in `read`.
             elif not _are_files_replaced(earlier.latest_sources, sources):
-                self._forget(_OF_THE_VALUES, earlier.choices)
-        elif earlier and earlier.choices == self._said(_OF_THE_VALUES):
+                self._forget(_VALUE_OPTIONS, earlier.choices)
+        elif earlier and earlier.choices == self._current_choices(_VALUE_OPTIONS):
             earlier.latest_sources = sources
             return
         state.value_choices = ValueChoices(
-            choices=self._said(_OF_THE_VALUES), sources=sources, metrics=list(metrics), latest_sources=sources
+            choices=self._current_choices(_VALUE_OPTIONS),
+            sources=sources,
+            metrics=list(metrics),
+            latest_sources=sources,
         )
 
     def _read_new(
@@ -81,7 +84,7 @@ class DataWatch:
         try:
             data = read_uploads()
         except InputError:
-            if not (all_replaced and self._forget(_OF_THE_LAYOUT, last.choices)):
+            if not (all_replaced and self._forget(_LAYOUT_OPTIONS, last.choices)):
                 raise
             data = read_uploads()
         names = names_in(data)
@@ -89,10 +92,10 @@ class DataWatch:
             self._follow_batches(last, batches, names["algorithms"])
             return data
         if set(names["algorithms"]).isdisjoint(last.names["algorithms"]):
-            self._forget(_OF_THE_VALUES | _OF_THE_NAMES, last.choices)
-            return read_uploads() if self._forget(_OF_THE_LAYOUT, last.choices) else data
+            self._forget(_VALUE_OPTIONS | _NAME_OPTIONS, last.choices)
+            return read_uploads() if self._forget(_LAYOUT_OPTIONS, last.choices) else data
         if set(names["metrics"] or [""]).isdisjoint(last.names["metrics"] or [""]):
-            self._forget(_OF_THE_VALUES, last.choices)
+            self._forget(_VALUE_OPTIONS, last.choices)
         elif all_replaced:
             self._inherit(last.choices)
         return data
@@ -108,31 +111,31 @@ class DataWatch:
         renames = new_names(earlier, self.choices["rename"])
         for old in moves.keys() & renames.keys():
             self.choices.apply(Change(set={f"rename[{old}]": [], f"rename[{moves.pop(old)}]": [renames[old]]}))
-        for _, values in self._about_the_data(PICKS["algorithms"]):
+        for _, values in self._choices_in_all_scopes(PICKS["algorithms"]):
             values[:] = [moves.get(value, value) for value in values]
 
     def _inherit(self, said: Values) -> None:
         active = self.choices.active
-        self.inherited = {name: active[name] for name in active if name in _OF_THE_VALUES and said.get(name)}
+        self.inherited = {name: active[name] for name in active if name in _VALUE_OPTIONS and said.get(name)}
 
     def _forget(self, names: Collection[str], said: Values) -> bool:
         """Drop what was said of the earlier data, but nothing that has been said since. Say whether any was dropped."""
         earlier = {name: said.pop(name, []) for name in names}
         dropped = False
-        for name, values in self._about_the_data(names):
+        for name, values in self._choices_in_all_scopes(names):
             if stale := [value for value in values if value in earlier[name]]:
                 self.forgotten.setdefault(name, []).extend(stale)
                 values[:] = [value for value in values if value not in stale]
                 dropped = True
         return dropped
 
-    def _said(self, names: Collection[str]) -> Values:
+    def _current_choices(self, names: Collection[str]) -> Values:
         said: Values = {}
-        for name, values in self._about_the_data(names):
+        for name, values in self._choices_in_all_scopes(names):
             said.setdefault(name, []).extend(values)
         return said
 
-    def _about_the_data(self, names: Collection[str]) -> list[tuple[str, list[str]]]:
+    def _choices_in_all_scopes(self, names: Collection[str]) -> list[tuple[str, list[str]]]:
         """List these choices in every scope, since those of a report that is not shown would come back with it."""
         return [
             (name, values)

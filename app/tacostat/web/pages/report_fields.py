@@ -1,4 +1,4 @@
-"""The choices as a request for these results: a choice of something that they lack waits until they have it."""
+"""Turns a page's choices into a report's options. A chosen name that the results lack is set aside, not refused."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from tacostat.web.pages.state import Values
 
 
 @dataclass(frozen=True)
-class Fitted:
+class ReportFields:
     fields: Values
     """The report's options, as the API takes them."""
     waiting: Values
@@ -30,8 +30,8 @@ def offered_names(option: Option, results: Results, choices: Choices) -> list[st
     return kept_names("algorithms", names, choices.active) if option.picks == "algorithms" else names
 
 
-def spell_out(choices: Choices, results: Results) -> None:
-    """Restate what a link or an answer said of everything, as the page's controls say it: name by name."""
+def expand_choices(choices: Choices, results: Results) -> None:
+    """Turn a link's list of algorithms and its one direction into the per-name choices that the controls show."""
     if set(choices["algorithm"]) & set(results.algorithms):
         choices[LEFT_OUT["algorithms"]] = [name for name in results.algorithms if name not in choices["algorithm"]]
     choices["algorithm"] = []
@@ -41,7 +41,7 @@ def spell_out(choices: Choices, results: Results) -> None:
         choices["direction"] = [*others, *(f"{metric}={side}" for metric, side in sides.items())]
 
 
-def fit(choices: Choices, options: Iterable[Option], results: Results) -> Fitted:
+def report_fields(choices: Choices, options: Iterable[Option], results: Results) -> ReportFields:
     fields, waiting = {}, {}
     for option in options:
         chosen = choices[option.name]
@@ -57,7 +57,7 @@ def fit(choices: Choices, options: Iterable[Option], results: Results) -> Fitted
     if not kept:
         raise InputError("All the algorithms are left out. Tick at least one under How it was read.")
     fields["algorithm"] = kept if len(kept) < len(results.algorithms) else []
-    return Fitted(_without_empty(fields), _without_empty(waiting))
+    return ReportFields(_without_empty(fields), _without_empty(waiting))
 
 
 def _without_empty(values: Mapping[str, list[str]]) -> Values:
