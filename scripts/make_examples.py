@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+import tacostat
+
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 # Orders of magnitude gained over the budget, and how early the gain comes (below 1 is early).
@@ -41,7 +43,24 @@ def classifiers(rng: np.random.Generator, data_sets: int = 18, folds: int = 10) 
     return lines
 
 
+def logs(rng: np.random.Generator, runs: int = 10) -> dict[str, list[str]]:
+    """Simulate a CEC2017 log for each function at dimension 10, with errors near those of the rerun of L-SHADE."""
+    means = tacostat.compare(report="mean", benchmark="cec2017", dimension=10, stored=["DE", "L-SHADE"]).table("mean")
+    files = {}
+    for problem, curves in means.drop("Best", level=-1).groupby(level=-1):
+        function = int(str(problem).removeprefix("F"))
+        typical = np.log10(curves["L-SHADE"].to_numpy() + 1e-10) + rng.normal(0, 0.2)
+        lines = ["funcid,dim,milestone,error"]
+        for _ in range(runs):
+            errors = 10 ** (typical + rng.normal(0, 0.15) + rng.normal(0, 0.04, len(curves)))
+            points = zip(curves.index.get_level_values("milestone"), np.minimum.accumulate(errors), strict=True)
+            lines += (f"{function},10,{milestone:g},{error:.5g}" for milestone, error in points)
+        files[f"results_Mine/results_{function}_10.txt"] = lines
+    return files
+
+
 if __name__ == "__main__":
-    for simulate in (optimisers, classifiers):
-        text = "\n".join(simulate(np.random.default_rng(1))) + "\n"
-        (EXAMPLES / f"{simulate.__name__}.csv").write_text(text, encoding="utf-8")
+    files = {f"{simulate.__name__}.csv": simulate(np.random.default_rng(1)) for simulate in (optimisers, classifiers)}
+    for name, lines in (files | logs(np.random.default_rng(1))).items():
+        (EXAMPLES / name).parent.mkdir(exist_ok=True)
+        (EXAMPLES / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
