@@ -15,18 +15,9 @@ from bench.tables import duration, heading, row, times
 
 Job = Callable[[Path], object]
 
-_INPUTS: dict[str, tuple[str, Callable[..., None]]] = {
-    "1,200 logs of 2,000 rows": (
-        "logs.zip",
-        partial(large_inputs.write_logs, shape=(4, 10, 30, 2_000), improving=0.3, digits=17),
-    ),
-    "10×30×51 logs of 1,000 checkpoints": (
-        "logs.zip",
-        partial(large_inputs.write_logs, shape=(10, 30, 51, 1_000), improving=0.05, digits=5),
-    ),
-    "The same, as 300 matrices": ("matrices.zip", partial(large_inputs.write_matrices, shape=(10, 30, 51, 1_000))),
-    "3×5×10 runs of 5,000 iterations": ("log.csv", partial(large_inputs.write_iterations, shape=(3, 5, 10, 5_000))),
-    "One CSV of 4.5 million rows": ("runs.csv", partial(large_inputs.write_runs, shape=(30, 300, 500))),
+_INPUTS = large_inputs.LARGEST | {
+    "The 15,300 logs with gaps": partial(large_inputs.logs, (10, 30, 51, 1_000), improving=0.05, gaps=True),
+    "The 15,300 logs as 300 matrices": partial(large_inputs.matrices, (10, 30, 51, 1_000)),
 }
 
 
@@ -61,16 +52,17 @@ def _measure(prepare: Callable[[], Job], path: Path) -> tuple[float, float]:
     job, start = prepare(), time.process_time()
     job(path)
     seconds = time.process_time() - start
-    return seconds, int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    return seconds, int(re.findall(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
 def uploads(folder: Path, seed: int, only: str) -> None:
     heading(
         "The largest uploads, in CPU time", "Input", "File", "`mean`", "Memory", "pandas reads it", "Memory", "Ratio"
     )
-    for label, (name, write) in _INPUTS.items():
+    for label, make in _INPUTS.items():
         if only in label:
-            write(path := folder / name, seed=seed)
+            name, data = make(seed)
+            (path := folder / name).write_bytes(data)
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
                 ours, theirs = pool.map(_measure, (_tacostat, _pandas), (path, path))
             cells = [cell for seconds, peak in (ours, theirs) for cell in (duration(seconds), f"{peak:,.0f} MB")]

@@ -18,6 +18,7 @@ _REPORTS = ("mean", "ranking", "nonparametric", "posthoc", "runs")
 _FORMATS = ("json", "latex", "xlsx")
 _ALLOWED_GROWTH = 1.05
 _HEAVY_CLIENTS = 12
+_LONGEST_REFUSAL = 5
 
 
 def many_clients(server: Server, clients: int, seconds: float) -> Outcome:
@@ -81,7 +82,7 @@ def heavy_reports(server: Server, seconds: float) -> Outcome:
         max(slowest) < 1
         and all(probe.is_success for probe in health + small)
         and all(answer.is_success or is_busy(answer) or "server allows" in answer.text for answer in answers)
-        and any(map(is_busy, answers)),
+        and 0 < refusal < _LONGEST_REFUSAL,
     )
 
 

@@ -80,6 +80,12 @@ class Server:
         pages = sum(int(fields[_RESIDENT_PAGES]) for fields in _statistics(self._process.pid))
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
+    def peak_mb(self) -> float:
+        """The server's highest resident memory since the last call."""
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        Path(f"/proc/{self._process.pid}/clear_refs").write_text("5")
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
     def cpu_seconds(self) -> float:
         """The processor time of the server and its descendants, living or ended."""
         ticks = sum(int(count) for fields in _statistics(self._process.pid) for count in fields[_CPU_TICKS])
@@ -87,8 +93,8 @@ class Server:
 
     def cpu_seconds_once_idle(self) -> float:
         earlier = self.cpu_seconds()
-        for _ in range(600):
-            time.sleep(0.5)
+        for _ in range(1_000):
+            time.sleep(0.3)
             if (now := self.cpu_seconds()) - earlier < 0.015:
                 return now
             earlier = now

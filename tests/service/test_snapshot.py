@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from scripts.soak.shapes import zipped_logs
+from bench import large_inputs
 from tacostat.errors import InputError
 from tacostat.readers import ReadOptions, Upload, read
 from tacostat.results import Curves, Results, Slice, Source
@@ -20,7 +20,7 @@ PLAIN = Results.from_array(np.arange(12.0), ["A", "B"], ["F1", "F2"])
 
 
 def logs():
-    return read([Upload(*zipped_logs(2, 3, 4, 500)["file"])], ReadOptions(), Settings())
+    return read([Upload(*large_inputs.logs((2, 3, 4, 500)))], ReadOptions(), Settings())
 
 
 def sent_back(results, **settings):

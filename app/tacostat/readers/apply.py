@@ -60,7 +60,9 @@ def apply(draft: Draft, settings: Settings) -> Results:
 
 def entries(draft: Draft, settings: Settings, *, milestones: bool) -> Results:
     """Give one entry for each cell of the value columns, row by row, with or without its milestone."""
-    name, values = draft.stack.name, draft.values()
+    name, columns = draft.stack.name, draft.columns
+    # A lone column stays a view until `read` has freed the rest of its table, which may be long.
+    values = draft.body.values[:, columns[0]] if len(columns) == 1 else draft.values().ravel()
     algorithms, problems = _names(draft, "algorithm"), _names(draft, "problem")
     require_within(len(algorithms.names), settings.max_algorithms, "algorithms", name)
     require_within(len(problems.names), settings.max_problems, "problems", name)
@@ -80,7 +82,7 @@ def entries(draft: Draft, settings: Settings, *, milestones: bool) -> Results:
         problem_codes=problems.codes,
         slice_codes=slice_codes,
         run_codes=runs.codes,
-        values=values.ravel(),
+        values=values,
         design=design,
         directions={
             name: way for name in metrics if (way := stated_direction(name or "") or draft.directions.get(name))

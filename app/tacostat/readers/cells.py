@@ -1,5 +1,6 @@
 """A grid whose cells have been interpreted: what each holds, its value, its name, and where it is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NoReturn, Self
 
@@ -14,7 +15,7 @@ from tacostat.work_budget import checked, checkpoint
 
 # NumPy compares with plain integers several times faster than with members of an enumeration.
 EMPTY, MISSING, WORD, NUMBER, PERCENT, DECORATED, GROUPED, SERIES, AMBIGUOUS = map(int, Kind)
-_STEP = 500_000
+_STEP = 250_000
 _FEW_ROWS = 64
 
 Counts = NDArray[np.signedinteger]
@@ -33,6 +34,8 @@ class Labels:
         checkpoint()
         places: dict[str, int] = {}
         recode = np.array([places.setdefault(name, len(places)) for name in names], dtype=np.int32)
+        if codes is not None and len(places) == len(names):
+            return cls(list(places), codes)
         return cls(list(places), recode if codes is None else recode[codes])
 
     def first_row(self, name: str) -> int:
@@ -44,7 +47,7 @@ class Cells:
     origin: Origin
     values: Floats
     kinds: NDArray[np.int8]
-    codes: Codes
+    codes: Indices
     texts: list[str]
     rows: Indices
     first_column: int
@@ -57,12 +60,13 @@ class Cells:
         text_values, text_kinds = read_texts(grid.texts, decimal, grid.decimal_marks)
         value_of, kind_of = np.array(text_values), np.array(text_kinds, dtype=np.int8)
         values = grid.numbers
-        kinds = (values == values).view(np.int8) * np.int8(NUMBER)
-        for start in checked(range(0, values.size, _STEP)):
-            places = np.flatnonzero(grid.codes.ravel()[start : start + _STEP] != 0) + start
-            codes = grid.codes.take(places)
-            values.put(places, value_of.take(codes))
-            kinds.put(places, kind_of.take(codes))
+        kinds = np.empty(values.shape, np.int8)
+        for rows in _in_steps(len(values), values.shape[1]):
+            numbers, codes = values[rows], grid.codes[rows]
+            kinds[rows] = kind_of.take(codes)
+            if (spelt := kinds[rows] >= NUMBER).any():
+                np.putmask(numbers, spelt, value_of.take(codes))
+            kinds[rows] += ((codes == 0) & (numbers == numbers)).view(np.int8) * np.int8(NUMBER)
         cells = cls(
             origin=grid.origin,
             values=values,
@@ -116,23 +120,35 @@ class Cells:
         keys = self.codes[:, column]
         if len(keys) <= _FEW_ROWS:
             return Labels.of(list(map(self._text, keys.tolist(), self.values[:, column].tolist())))
+        indices: dict[str, int] = {}
+        codes = np.empty(len(keys), np.int32)
+        for rows in _in_steps(len(keys)):
+            names, own = self.take(rows)._spellings(column)
+            np.array([indices.setdefault(name, len(indices)) for name in names], np.int32).take(own, out=codes[rows])
+        return Labels(list(indices), codes)
+
+    def _spellings(self, column: int) -> tuple[list[str], Codes]:
+        """Give a column's texts and numbers in order of first mention, and each row's index among them."""
+        keys, numbers, first = self.codes[:, column].astype(np.intp), np.empty(0), len(self.texts)
         stored = (keys == 0) & (self.kinds[:, column] == NUMBER)
-        numbers = np.empty(0)
         if stored.any():
             own = slice(None) if stored.all() else stored
             numbers, indices = _distinct(self.values[own, column])
-            keys = keys.copy()
-            keys[own] = len(self.texts) + indices
-        mentioned, codes = in_order_of_mention(keys, len(self.texts) + len(numbers))
-        first = len(self.texts)
-        names = [self._text(key, np.nan) if key < first else self._text(0, numbers[key - first]) for key in mentioned]
-        return Labels.of(names, codes)
+            keys[own] = first + indices
+        mentioned, codes = in_order_of_mention(keys, first + len(numbers))
+        return [self._text(k, np.nan) if k < first else self._text(0, numbers[k - first]) for k in mentioned], codes
 
     def letters(self, column: int) -> str:
         return column_letters(self.first_column + column)
 
     def refuse(self, row: int, column: int, reason: str) -> NoReturn:
         raise InputError(f"{self.origin}, cell {self.letters(column)}{self.rows[row]}: {reason}")
+
+
+def _in_steps(height: int, width: int = 1) -> Iterator[slice]:
+    """Give the rows a few at a time. Work on all the rows of a long table would need several copies of them."""
+    step = max(1, _STEP // max(width, 1))
+    return checked(slice(start, start + step) for start in range(0, height, step))
 
 
 def _distinct(values: Floats) -> tuple[Floats, NDArray[np.integer]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import compress, islice, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacostat.readers.cells import NUMBER, WORD
 from tacostat.readers.containers.grid import Floats, Indices
@@ -36,7 +37,7 @@ def as_curves(draft: Draft, entries: Results, steps: Floats) -> Results:
     return from_curves(entries.take(cells[starts[1:] - 1]), curves)
 
 
-def _runs(entries: Results, steps: Floats) -> tuple[Indices | slice, Indices]:
+def _runs(entries: Results, steps: Floats) -> tuple[Indices | slice, NDArray[np.int64]]:
     """Return the order that puts each run's entries together, and where each run starts in it.
 
     A run without a label ends where the steps start again.

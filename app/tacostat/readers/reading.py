@@ -42,6 +42,7 @@ def read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings) ->
     if not uploads:
         raise InputError("No file was given.")
     results = _read(uploads, options, settings)
+    results = replace(results, values=np.ascontiguousarray(results.values))
     return replace(results, notes=(*results.notes, *observe(results)))
 
 

@@ -61,7 +61,7 @@ def _cuts(body: Cells) -> list[int]:
         if 0 < np.count_nonzero(falls) < len(body) / MOST_STEPS and 2 * (values[1:] > values[:-1]).sum() > len(body):
             starts |= falls
         if not is_plain:
-            spellings = np.where(kinds == WORD, -codes, np.where(kinds > NUMBER, kinds, 0))
+            spellings = np.where(kinds == WORD, -codes.astype(np.int32), kinds * (kinds > NUMBER))
             starts |= spellings[1:] != spellings[:-1]
     return [0, *(np.flatnonzero(starts) + 1).tolist(), len(body)]
 

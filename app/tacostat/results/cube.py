@@ -55,27 +55,16 @@ class Cube:
         entries = results.entries(part)
         algorithms, algorithm_codes = compact(results.algorithms, results.algorithm_codes[entries])
         problems, problem_codes = compact(results.problems, results.problem_codes[entries])
-        cells = algorithm_codes.astype(np.int64) * len(problems) + problem_codes
-        if results.design == "independent":
-            run_indices, relabelled = occurrences(cells), False
-        else:
-            run_indices, relabelled = _shared_indices(
-                cells, algorithm_codes, results.run_codes[entries], results.run_labels
-            )
-        runs = int(run_indices.max()) + 1
-        size = len(algorithms) * len(problems) * runs
-        if size > max(_FREE_PADDING, _PADDING_FACTOR * len(cells)):
-            raise TooLargeError(
-                f"The results are too uneven to compare: {len(cells):,} values are spread over "
-                f"{len(algorithms):,} algorithms and {len(problems):,} problems with up to {runs:,} runs "
-                "each. Check that the algorithm, problem and run columns are the right ones."
-            )
-        indices, shape = cells * runs + run_indices, (len(algorithms), len(problems), runs)
+        shape, indices, relabelled = _layout(
+            results, entries, algorithm_codes, problem_codes, len(algorithms), len(problems)
+        )
 
         def spread(column: NDArray[Any], blank: float) -> NDArray[Any]:
-            block = np.full(size, blank, dtype=column.dtype)
-            block[indices] = column[entries]
-            return block.reshape(shape)
+            if indices is None:
+                return column[entries].reshape(shape).copy()
+            block = np.full(shape, blank, dtype=column.dtype)
+            block.ravel()[indices] = column[entries]
+            return block
 
         values = spread(results.values, np.nan)
         failed, missing = np.zeros((2, *shape), dtype=bool)
@@ -187,13 +176,43 @@ class Cube:
         return np.sort(self.values, axis=2)
 
 
+def _layout(
+    results: Results, entries: NDArray[np.intp] | slice, algorithms: Codes, problems: Codes, height: int, width: int
+) -> tuple[tuple[int, int, int], NDArray[np.int64] | None, bool]:
+    """Return a cube's shape, each entry's flat index in it, and whether shared runs were paired by assumption.
+
+    There are no indices where the entries fill the cube in its own order, as those of a program's long table do.
+    """
+    runs, rest = divmod(len(algorithms), height * width)
+    shape = height, width, runs
+    if results.design == "independent" and not rest:
+        in_order = (algorithms.reshape(shape) == np.arange(height, dtype=np.int32)[:, None, None]).all()
+        if in_order and (problems.reshape(shape) == np.arange(width, dtype=np.int32)[:, None]).all():
+            return shape, None, False
+    cells = algorithms.astype(np.int64) * width + problems
+    if results.design == "independent":
+        run_indices, relabelled = occurrences(cells), False
+    else:
+        run_indices, relabelled = _shared_indices(cells, algorithms, results.run_codes[entries], results.run_labels)
+    runs = int(run_indices.max()) + 1
+    if height * width * runs > max(_FREE_PADDING, _PADDING_FACTOR * len(cells)):
+        raise TooLargeError(
+            f"The results are too uneven to compare: {len(cells):,} values are spread over "
+            f"{height:,} algorithms and {width:,} problems with up to {runs:,} runs "
+            "each. Check that the algorithm, problem and run columns are the right ones."
+        )
+    cells *= runs
+    cells += run_indices
+    return (height, width, runs), cells, relabelled
+
+
 def occurrences(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     """Count, for each entry, the earlier ones that have its key."""
-    order, positions = stable_order(keys), np.arange(len(keys))
-    rising, starts = keys[order], positions.copy()
-    starts[1:] *= rising[1:] != rising[:-1]
-    occurrence = np.empty_like(keys)
-    occurrence[order] = positions - np.maximum.accumulate(starts)
+    order = stable_order(keys)
+    occurrence = keys[order]
+    starts = np.arange(len(keys), dtype=np.int32)
+    starts[1:] *= occurrence[1:] != occurrence[:-1]
+    occurrence[order] = np.arange(len(keys), dtype=np.int32) - np.maximum.accumulate(starts, out=starts)
     return occurrence
 
 

@@ -193,8 +193,10 @@ class Results:
     def run_counts(self, part: Slice) -> NDArray[np.intp]:
         """Count the values of each algorithm on each problem in one slice, leaving out the cells with none."""
         entries = self.entries(part)
-        cells = self.algorithm_codes[entries].astype(np.intp) * len(self.problems) + self.problem_codes[entries]
-        counts = np.bincount(cells[~np.isnan(self.values[entries])])
+        cells = np.multiply(self.algorithm_codes[entries], len(self.problems), dtype=np.intp)
+        cells += self.problem_codes[entries]
+        gaps = np.isnan(self.values[entries])
+        counts = np.bincount(cells[~gaps] if gaps.any() else cells)
         return counts[counts > 0]
 
     def slices_by_algorithm(self) -> dict[str, list[Slice]]:

@@ -19,6 +19,7 @@ from starlette.requests import ClientDisconnect
 from tacostat.errors import UnavailableError
 from tacostat.readers import Upload
 from tacostat.settings import Settings
+from tacostat.web.memory import release_memory
 from tacostat.work_budget import LONG_SECONDS, OverdueError, remedy, supervised
 
 Answer = TypeVar("Answer")
@@ -82,6 +83,8 @@ class _Job:
             if self._is_heavy:
                 self._lanes.heavy_turns.release()
                 self._lanes.heavy_places.get_nowait()
+            if self.seconds > _SHORT_SECONDS:
+                release_memory()
 
     def check(self, ahead: float = 0) -> None:
         if not ahead and time.monotonic() < self._next_check:
@@ -133,6 +136,7 @@ class _Job:
             raise
         self._is_heavy = True
         self._lanes.running.add(self)
+        release_memory()
 
 
 class Admission:

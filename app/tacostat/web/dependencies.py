@@ -50,6 +50,10 @@ async def _form(request: Request) -> AsyncIterator[FormData]:
             "or files= and data= with Python's requests."
         )
     async with request.form(**form_limits(request.app.state.context.settings)) as form:
+        for _, part in form.multi_items():
+            if isinstance(part, UploadFile):
+                # Once a `BytesIO` has given its value, reading it whole shares that value and makes no second copy.
+                part.file._file.getvalue()  # type: ignore[attr-defined]
         yield form
 
 

@@ -4,10 +4,15 @@ import csv
 import io
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tacostat.readers import ReadOptions, Upload
+from tacostat.readers.cells import Cells
+from tacostat.readers.contents import open_uploads
+from tacostat.settings import Settings
 from tests.readers.opened import lines_of, opened, refused, table
 
 CELLS = st.sampled_from(
@@ -66,3 +71,17 @@ def test_the_option_encoding_overrules_the_guess_but_leaves_unicode_alone():
     contents = opened({"a.csv": "alg,F1\nŁódź,1".encode("cp1250"), "b.csv": "alg,F1\nŁódź,1"}, encoding="windows-1250")
     assert [lines_of(grid)[1] for grid in contents.grids] == ["Łódź,1"] * 2
     assert "name a text encoding" in str(refused({"a.csv": "a"}, kind=ValueError, encoding="zlib"))
+
+
+def test_a_long_table_of_recurring_cells_is_read_as_a_short_one_is():
+    """Its cells go through the cache, and its distinct texts outgrow 16 bits."""
+    rng = np.random.default_rng(3)
+    labels = rng.choice(["1.1", "1.10", "02", "7", "a", ""], 150_000)
+    values = [f"{value:.5f}" for value in rng.random(len(labels))]
+    text = "label,error\n" + "".join(f"{label},{value}\n" for label, value in zip(labels, values, strict=True))
+    (grid,) = open_uploads([Upload("long.csv", text.encode())], ReadOptions(), Settings()).grids
+    cells = Cells.of(grid, "auto").take(slice(1, None))
+    found = cells.labels(0)
+    assert len(grid.texts) > 2**16
+    assert np.array(found.names)[found.codes].tolist() == labels.tolist()
+    assert cells.values[:, 1].tolist() == list(map(float, values))

@@ -7,13 +7,13 @@ from email import message_from_bytes
 import pytest
 from playwright.sync_api import expect
 
-from scripts.soak.shapes import zipped_logs
+from bench import large_inputs
 from tacostat.readers import read
 from tests.web.browser import choose, download, settle
 from tests.web.forms import Form, upload
 
 IN_PLACE = {"In-Place": "true"}
-NAME, LOGS = zipped_logs(3, 6, 5, 400)["file"]
+NAME, LOGS = large_inputs.logs((3, 6, 5, 400))
 
 
 class Tab:
@@ -96,6 +96,6 @@ def test_a_browser_has_its_files_read_only_when_they_or_their_reading_change(pag
     assert LOGS in map(bundle.read, bundle.namelist())
     assert len(readings) == 2
 
-    choose(page, zipped_logs(4, 6, 5, 400)["file"][1], NAME)
+    choose(page, large_inputs.logs((4, 6, 5, 400))[1], NAME)
     expect(page.locator(".output")).to_contain_text("Alg3")
     assert len(readings) == 3

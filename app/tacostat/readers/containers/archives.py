@@ -13,7 +13,7 @@ from tacostat.readers.containers.file import File
 from tacostat.readers.containers.kinds import is_litter, kind_by_name
 from tacostat.readers.limits import MEGABYTE, Allowance, require_within
 from tacostat.readers.spelling import clean_name
-from tacostat.work_budget import checked
+from tacostat.work_budget import checked, checkpoint
 
 _DEEPEST = 4
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -73,9 +73,18 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) ->
         raise InputError(f"{path} is packed by a method that is not read. Pack it again as an ordinary zip (deflate).")
     try:
         with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)
+            return _read_up_to(stream, member.file_size)
     except _FAULTS:
         raise InputError(f"{path} is damaged or protected by a password. Pack it again, without one.") from None
+
+
+def _read_up_to(stream: IO[bytes], size: int) -> bytes:
+    """Read in steps that can be stopped, to the stream's end or to somewhat past this size."""
+    out = io.BytesIO()
+    while out.tell() <= size and (piece := stream.read(MEGABYTE)):
+        out.write(piece)
+        checkpoint()
+    return out.getvalue()
 
 
 def _member_path(archive: str, name: str) -> str | None:
@@ -113,7 +122,7 @@ def _tar_members(data: bytes, path: str, allowance: Allowance) -> list[tuple[str
     entries, end = 0, 0
     try:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
-            for member in archive:
+            for member in checked(archive):
                 entries += 1
                 require_within(entries, 4 * allowance.settings.max_archive_members, "entries", path)
                 # A negative size would make members overlap.
@@ -136,15 +145,13 @@ def _decompressed(data: bytes, path: str, allowance: Allowance) -> bytes:
     import lzma
 
     opened = {0x1F: gzip.open, 0xFD: lzma.open}.get(data[0], bz2.open)
-    out = io.BytesIO()
     try:
         with cast("Callable[[io.BytesIO], IO[bytes]]", opened)(io.BytesIO(data)) as stream:
-            while out.tell() <= allowance.largest_file and (piece := stream.read(MEGABYTE)):
-                out.write(piece)
+            inner = _read_up_to(stream, allowance.largest_file)
     except (lzma.LZMAError, MemoryError, *_FAULTS):
         raise _damaged(path) from None
-    allowance.admit(out.tell(), path)
-    return out.getvalue()
+    allowance.admit(len(inner), path)
+    return inner
 
 
 def _damaged(path: str) -> InputError:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
-Indices = NDArray[np.signedinteger]
+Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 KeyKind = Literal["key", "index", "field"]
 
@@ -37,8 +37,8 @@ class Grid:
     origin: Origin
     numbers: Floats
     """NaN where the cell is not a number."""
-    codes: Codes
-    """Indices into `texts`, whose first is "": 0 where the cell is not a text."""
+    codes: Indices
+    """Indices into `texts`, whose first is "": 0 where the cell is not a text. They may be as narrow as 16 bits."""
     texts: list[str]
     rows: Indices
     """The number that a spreadsheet shows beside each row."""

@@ -1,9 +1,9 @@
 """Rows of delimited text as numbers and codes, a column at a time."""
 
 from collections import defaultdict
-from functools import cache
+from collections.abc import Callable
+from functools import cache, reduce
 from itertools import count, takewhile
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +15,16 @@ _FEW_ROWS = 12
 _MANY_ROWS = 200
 _MANY_COLUMNS = 5
 _WIDEST = 200
+_ROWS_WORTH_A_CACHE = 12_000
+_SLOT_BITS = 17
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _SHORT = len("123.456")
 """A cell this short may be a label (02, 1.10) or have a thousands mark, so its spelling is kept."""
 _LARGEST_WHOLE = 1e15
 _BLANK, _LINE_END, _QUOTE = b' \n"'
 
+_Words = NDArray[np.uint64]
+"""[cell, word]: each cell as a padded line."""
 Spans = tuple[NDArray[np.uint8], Indices, Indices]
 """A text's bytes, and [row, column] the start and length of each cell."""
 
@@ -44,12 +49,12 @@ def cell_spans(chunk: str, delimiter: str) -> Spans | None:
     return (text, starts.reshape(-1, width), lengths.reshape(-1, width)) if lengths.max() < _WIDEST else None
 
 
-def _padded(text: NDArray[np.uint8], starts: Indices, lengths: Indices) -> NDArray[np.uint64]:
+def _padded(text: NDArray[np.uint8], starts: Indices, lengths: Indices) -> _Words:
     """Each cell as a line, padded with blanks to whole words of eight bytes, on which NumPy is fastest."""
     size = (int(lengths.max()) // 8 + 1) * 8
     windows = np.ndarray(len(text) - size + 1, f"V{size}", text, strides=(1,))
     kept, padding = _masks(size)
-    words: NDArray[np.uint64] = windows[starts].view(np.uint64).reshape(len(starts), -1)
+    words: _Words = windows[starts].view(np.uint64).reshape(len(starts), -1)
     words &= kept.take(lengths, axis=0)
     words |= padding.take(lengths, axis=0)
     return words
@@ -75,12 +80,35 @@ def _other_mark(mark: bytes) -> bytes:
     return b"." if mark == b"," else b","
 
 
+class _SeenCells:
+    """A cache of one column's short cells, by their hash. In a long table, most cells have come before."""
+
+    def __init__(self, width: int) -> None:
+        self._words = np.zeros((width, 2**_SLOT_BITS), np.uint64)
+        self._numbers, self._codes = np.empty(2**_SLOT_BITS), np.empty(2**_SLOT_BITS, np.int32)
+
+    def read(self, words: _Words, read_new: Callable[[_Words], tuple[Floats, Codes]]) -> tuple[Floats, Codes]:
+        mixed = reduce(np.bitwise_xor, map(np.multiply, words.T, _MIXERS))
+        slots = (mixed >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        numbers, codes = self._numbers.take(slots), self._codes.take(slots)
+        new = np.flatnonzero((self._words.take(slots, axis=1) != words.T).any(axis=0))
+        if len(new):
+            numbers[new], codes[new] = read_new(words[new])
+            # Of several cells with one slot, all three arrays must keep the same.
+            free, firsts = np.unique(slots[new], return_index=True)
+            new = new[firsts]
+            self._words[:, free], self._numbers[free], self._codes[free] = words[new].T, numbers[new], codes[new]
+        return numbers, codes
+
+
 class CellEncoder:
     """Writes cells into rows of a grid. It keeps the distinct texts, and the decimal marks of the numbers."""
 
     def __init__(self) -> None:
         self.codes: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         self.marks: set[str] = set()
+        self._seen: dict[tuple[int, int], _SeenCells] = {}
+        """By column, and by the width of its cells in words."""
 
     def split_off_results(self, chunk: str, delimiter: str) -> tuple[str, Floats] | None:
         """Parse a wide table's last columns in one call, where they hold only long numbers. Return the rest too."""
@@ -107,37 +135,50 @@ class CellEncoder:
         self.marks.add(mark)
         return "\n".join(map(delimiter.join, parts)), values.reshape(len(lines), clear)
 
-    def write_cells(self, cells: list[str], numbers: Floats, codes: Codes) -> None:
-        """From the cells row after row."""
+    def write_cells(self, cells: list[str], numbers: Floats) -> Codes:
+        """Write the numbers among cells that come row after row, and return the codes."""
         height, width = numbers.shape
         if height <= _FEW_ROWS:
-            codes[:] = self._coded(cells).reshape(height, width)
-            return
+            return self._coded(cells).reshape(height, width)
+        codes = np.empty((width, height), np.int32)
         for at in range(width):
             column = cells[at::width]
-            numbers[:, at], codes[:, at] = self._plain("\n".join(column).encode(errors="replace"), height) or (
-                np.nan,
-                self._coded(column),
-            )
+            plain = self._plain("\n".join(column).encode(errors="replace"), height)
+            numbers[:, at], codes[at] = plain or (np.nan, self._coded(column))
+        return codes.T
 
-    def write_spans(self, spans: Spans, numbers: Floats, codes: Codes) -> None:
+    def write_spans(self, spans: Spans, numbers: Floats) -> Codes:
+        """Write the numbers among these cells, and return the codes."""
         text, all_starts, all_lengths = spans
+        codes = np.empty(numbers.shape, np.int32)
         for at, (starts, lengths) in enumerate(zip(all_starts.T.copy(), all_lengths.T.copy(), strict=True)):
-            words = _padded(text, starts, lengths)
-            # A label holds for many rows in turn, and is read once for them all.
-            is_new = np.zeros(len(words), dtype=bool)
-            is_new[0] = True
-            for word in words.T:
-                is_new[1:] |= word[1:] != word[:-1]
-            rows: Any = slice(None)
-            if 2 * np.count_nonzero(is_new) < len(words):
-                words, rows = words[is_new], is_new.cumsum() - 1
-            lines = words.tobytes()[:-1]
-            values, texts = self._plain(lines, len(words)) or (
-                np.full(len(words), np.nan),
-                self._coded([cell.rstrip(" ") for cell in lines.decode().split("\n")]),
-            )
-            numbers[:, at], codes[:, at] = values[rows], texts[rows]
+            numbers[:, at], codes[:, at] = self._column(at, _padded(text, starts, lengths))
+        return codes
+
+    def _column(self, column: int, words: _Words) -> tuple[Floats, Codes]:
+        # A label holds for many rows in turn, and is read once for them all.
+        is_new = np.zeros(len(words), dtype=bool)
+        is_new[0] = True
+        for word in words.T:
+            is_new[1:] |= word[1:] != word[:-1]
+        if 2 * np.count_nonzero(is_new) < len(words):
+            firsts = np.flatnonzero(is_new)
+            numbers, codes = self._read(words[firsts])
+            lengths = np.diff(firsts, append=len(words))
+            return numbers.repeat(lengths), codes.repeat(lengths)
+        height, width = words.shape
+        if height < _ROWS_WORTH_A_CACHE or width > len(_MIXERS):
+            return self._read(words)
+        if (column, width) not in self._seen:
+            self._seen[column, width] = _SeenCells(width)
+        return self._seen[column, width].read(words, self._read)
+
+    def _read(self, words: _Words) -> tuple[Floats, Codes]:
+        lines = words.tobytes()[:-1]
+        return self._plain(lines, len(words)) or (
+            np.full(len(words), np.nan),
+            self._coded([cell.rstrip(" ") for cell in lines.decode().split("\n")]),
+        )
 
     def _coded(self, cells: list[str]) -> Codes:
         return np.fromiter(map(self.codes.__getitem__, cells), np.int32, len(cells))

@@ -13,7 +13,7 @@ from tacostat.readers.containers.building import may_be_curves, names_a_label
 from tacostat.readers.containers.delimiter import BLANKS, GAP, delimiter_of
 from tacostat.readers.containers.encoding import text_stream
 from tacostat.readers.containers.file import File
-from tacostat.readers.containers.grid import Codes, Floats, Grid, Origin
+from tacostat.readers.containers.grid import Floats, Grid, Indices, Origin
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.containers.splitting import CellEncoder, cell_spans
 from tacostat.readers.limits import Allowance, require_within
@@ -45,7 +45,8 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
         delimiter = _delimiter(head, opening)
 
     encoder = CellEncoder()
-    numbers, codes = np.empty((0, 0)), np.empty((0, 0), np.int32)
+    numbers: Floats = np.empty((0, 0))
+    codes: Indices = np.empty((0, 0), np.uint16)
     height = 0
     for number, chunk in enumerate(_chunks(head, stream, origin)):
         chunk, mark = _with_one_delimiter(chunk.removesuffix("\n"), delimiter)
@@ -67,10 +68,14 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
             shape = min(room, allowance.cells_left // wider), wider
             numbers, codes = _enlarged(numbers[:height], codes[:height], shape)
         numbers[rows] = np.nan
-        if spans:
-            encoder.write_spans(spans, numbers[rows, :left], codes[rows, :left])
-        else:
-            encoder.write_cells(cells, numbers[rows, :left], codes[rows, :left])
+        own = (
+            encoder.write_spans(spans, numbers[rows, :left])
+            if spans
+            else encoder.write_cells(cells, numbers[rows, :left])
+        )
+        if len(encoder.codes) > 2**16:
+            codes = codes.astype(np.int32, copy=False)
+        codes[rows, :left] = own
         if results is not None:
             numbers[rows, left:width] = results
         height = rows.stop
@@ -185,8 +190,8 @@ def _least_values(data: bytes, lines: int, head: list[str], row: list[str]) -> i
     return max(filled, 0) * max(numeric - keys - 1, 1) if numeric else 0
 
 
-def _enlarged(numbers: Floats, codes: Codes, shape: tuple[int, int]) -> tuple[Floats, Codes]:
+def _enlarged(numbers: Floats, codes: Indices, shape: tuple[int, int]) -> tuple[Floats, Indices]:
     height, width = numbers.shape
-    new_numbers, new_codes = np.empty(shape), np.zeros(shape, np.int32)
+    new_numbers, new_codes = np.empty(shape), np.zeros(shape, codes.dtype)
     new_numbers[:height, :width], new_numbers[:height, width:], new_codes[:height, :width] = numbers, np.nan, codes
     return new_numbers, new_codes

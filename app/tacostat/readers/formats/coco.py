@@ -31,7 +31,7 @@ _HEADER = re.compile(rb"\s*% *f(unction)? evaluation")
 
 def read(files: Sequence[File], opening: Opening) -> Recognised:
     indexes = [file for file in files if file.suffix == ".info" and _INDEX.search(file.read(), 0, 1_000)]
-    data = DataFiles([file for file in files if file.suffix in (".dat", ".tdat")], opening)
+    data = DataFiles([file for file in files if file.suffix in (".dat", ".tdat")])
     # Several blocks, even of several indexes, may list the runs of one file in turn.
     listed: defaultdict[File, list[tuple[File, Block]]] = defaultdict(list)
     for index in indexes:

@@ -33,7 +33,7 @@ _PRINTED = 1e-9
 
 def read(files: Sequence[File], opening: Opening) -> Recognised:
     own = [file for file in files if _NAME.match(file.name)]
-    data = DataFiles(own, opening)
+    data = DataFiles(own)
     traces: list[Trace] = []
     for index in track([file for file in own if file.suffix in (".json", ".info")], "Reading"):
         traces += _indexed(index, data, opening) if index.suffix == ".json" else _old(index, data, opening)

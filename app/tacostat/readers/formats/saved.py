@@ -54,7 +54,7 @@ class _Table:
         codes, numbers = (cells[1:, self.header.index(name)] for cells in (self._grid.codes, self._grid.numbers))
         # Complex numbers let one sort tell both texts and numbers apart.
         keys = np.empty(self.size, dtype=np.complex128)
-        keys.real, keys.imag = np.where(np.isnan(numbers), codes, -1), np.nan_to_num(numbers)
+        keys.real, keys.imag = np.where(np.isnan(numbers), codes, -1.0), np.nan_to_num(numbers)
         _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
         order = np.argsort(firsts)
         names = [

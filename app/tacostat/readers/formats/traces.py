@@ -81,8 +81,8 @@ def whole_number(text: object, what: str, file: File) -> int:
 class DataFiles:
     """Finds the data files that indexes name, and hands out their runs in order."""
 
-    def __init__(self, files: Sequence[File], opening: Opening) -> None:
-        self._by_path, self._opening = {file.path.casefold(): file for file in files}, opening
+    def __init__(self, files: Sequence[File]) -> None:
+        self._by_path = {file.path.casefold(): file for file in files}
         self._by_name: defaultdict[str, list[File]] = defaultdict(list)
         for file in files:
             self._by_name[file.name.casefold()].append(file)
