@@ -8,7 +8,7 @@ from scipy import stats
 
 from tacostat.errors import InputError
 from tacostat.procedures import procedure, procedures
-from tacostat.procedures.from_results import ResultsSource, as_columns
+from tacostat.procedures.from_results import ResultsSource
 from tacostat.procedures.inputs import example_request
 from tacostat.readers import Upload
 from tacostat.results import Results
@@ -101,7 +101,7 @@ def test_only_the_correlated_test_makes_a_claim_on_folds():
 def test_a_hundred_folds_may_be_repeats():
     values = np.random.default_rng(0).uniform(0.8, 0.9, (2, 1, 100))
     results = replace(Results.from_array(values, ["A", "B"], ["iris"]), design="folds")
-    sheet = Sheet(as_columns("AB", values[:, 0]), source=ResultsSource(results, results.slices[0], "iris"))
+    sheet = Sheet(dict(zip("AB", values[:, 0], strict=True)), source=ResultsSource(results, results.slices[0], "iris"))
     with pytest.raises(InputError) as refusal:
         answer_sheet(procedure("bayesian-correlated-t"), sheet, {}, {})
     chosen = {name: [value] for name, value in refusal.value.questions[0].choices[0].options.items()}

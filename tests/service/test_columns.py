@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tacostat.errors import InputError
@@ -17,7 +19,8 @@ FOLDS = b"classifier,dataset,fold,accuracy\n" + b"".join(
 def sheet_of(data, wants_runs=False, picked=(), **options):
     upload = Upload("data.csv", data)
     test = procedure("mann-whitney" if wants_runs else "sign")
-    return sheet_for(test, [upload], {"x": picked}, to_fields(options), Context())
+    sheet = sheet_for(test, [upload], {"x": picked}, to_fields(options), Context())
+    return replace(sheet, columns={heading: list(values) for heading, values in sheet.columns.items()})
 
 
 def test_algorithms_in_rows_become_columns():

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-Columns = Mapping[str, Sequence[float | None]]
-"""Numbers by heading; None is an empty cell."""
+from tacostat.stats.ties import Floats
+
+Columns = Mapping[str, Sequence[float | None] | Floats]
+"""Numbers by heading; None or NaN is an empty cell."""
 
 
 @dataclass(frozen=True)

@@ -104,12 +104,7 @@ class Selection:
         if self.direction is None:
             raise self.source.ask_for_direction()
         values = _finite(cube.means if self.source.problem is None else cube.values[:, 0])
-        return as_columns(cube.algorithms, values), [f"{who}, and count as the worst possible result."]
-
-
-def as_columns(names: Sequence[str], values: Floats) -> Columns:
-    """Turn [algorithm, row] into columns, with None for NaN."""
-    return dict(zip(names, np.where(np.isnan(values), np.array(None), values).tolist(), strict=True))
+        return dict(zip(cube.algorithms, values, strict=True)), [f"{who}, and count as the worst possible result."]
 
 
 def _finite(values: Floats) -> Floats:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Any
+
+import numpy as np
 
 from tacostat.document.prose import counted, listing
 from tacostat.errors import InputError, unknown_name
 from tacostat.procedures.declaration import Names, Procedure
 from tacostat.procedures.examples import Columns
 from tacostat.procedures.requests import Request
+from tacostat.stats.ties import Floats
 
 
 @dataclass(frozen=True)
@@ -48,22 +50,31 @@ def from_columns(model: type[Request], columns: Columns, picks: Names, options: 
     names = {name: picked for name, picked in completed_picks(model, list(columns), picks).items() if picked}
     for name, shape in shapes.items():
         _check_picks(name, shape == "list", names.get(name, []), model.model_fields[name].is_required())
-    used = {heading: columns[heading] for picked in names.values() for heading in picked}
+    used = {heading: np.asarray(columns[heading], np.float64) for picked in names.values() for heading in picked}
     kept, notes = _complete_rows(used, model.takes_gaps) if model.is_aligned(options) else _each_alone(used)
     values: dict[str, Any] = {}
     for name, picked in names.items():
-        lists = [kept[heading] for heading in picked]
+        arrays = [kept[heading] for heading in picked]
         if shapes[name] == "rows":
-            values[name] = [list(row) for row in zip(*lists, strict=True)]
+            rows = np.column_stack(arrays)
+            values[name] = (np.where(np.isnan(rows), np.array(None), rows) if model.takes_gaps else rows).tolist()
         else:
-            values[name] = lists if shapes[name] == "groups" else lists[0]
+            values[name] = [array.tolist() for array in arrays] if shapes[name] == "groups" else arrays[0].tolist()
     return Inputs(values, names, notes)
 
 
 def example_request(declared: Procedure[Any]) -> dict[str, Any]:
     """Give a test's example as a JSON body."""
     example = declared.example
-    return {**from_columns(declared.request, example.columns, {}, example.options).values, **example.options}
+    values = from_columns(declared.request, example.columns, {}, example.options).values
+    return {**{name: _as_typed(value) for name, value in values.items()}, **example.options}
+
+
+def _as_typed(value: Any) -> Any:
+    """Turn whole numbers into integers, so that counts look like counts."""
+    if isinstance(value, list):
+        return list(map(_as_typed, value))
+    return int(value) if value is not None and value.is_integer() else value
 
 
 def _check_picks(name: str, single: bool, picked: Sequence[str], required: bool) -> None:
@@ -76,18 +87,19 @@ def _check_picks(name: str, single: bool, picked: Sequence[str], required: bool)
         raise InputError(f"{name} needs {'a column' if single else 'at least 2 columns'} of numbers, and has {count}.")
 
 
-def _complete_rows(columns: Columns, takes_gaps: bool) -> tuple[dict[str, list[float | None]], list[str]]:
-    rows = [row for row in zip_longest(*columns.values()) if row.count(None) < len(row)]
-    kept = rows if takes_gaps else [row for row in rows if None not in row]
-    left_out = len(rows) - len(kept)
-    notes = [f"Left out for an empty cell: {counted(left_out, 'row')} of {len(rows):,}."] if left_out else []
-    return {heading: [row[index] for row in kept] for index, heading in enumerate(columns)}, notes
+def _complete_rows(columns: Mapping[str, Floats], takes_gaps: bool) -> tuple[dict[str, Floats], list[str]]:
+    table = np.full((len(columns), max(map(len, columns.values()), default=0)), np.nan)
+    for padded, values in zip(table, columns.values(), strict=True):
+        padded[: len(values)] = values
+    filled = ~np.isnan(table).all(axis=0)
+    kept = filled if takes_gaps else ~np.isnan(table).any(axis=0)
+    left_out = int((filled & ~kept).sum())
+    notes = [f"Left out for an empty cell: {counted(left_out, 'row')} of {filled.sum():,}."] if left_out else []
+    return dict(zip(columns, table[:, kept], strict=True)), notes
 
 
-def _each_alone(columns: Columns) -> tuple[dict[str, list[float | None]], list[str]]:
+def _each_alone(columns: Mapping[str, Floats]) -> tuple[dict[str, Floats], list[str]]:
     """Drop each column's empty cells. A column that is merely shorter than the others needs no note."""
-    kept: dict[str, list[float | None]] = {
-        heading: [value for value in values if value is not None] for heading, values in columns.items()
-    }
-    gapped = [heading for heading, values in columns.items() if None in values[: len(kept[heading])]]
+    kept = {heading: values[~np.isnan(values)] for heading, values in columns.items()}
+    gapped = [heading for heading, values in columns.items() if np.isnan(values[: len(kept[heading])]).any()]
     return kept, [f"Empty cells were left out of {listing(gapped, limit=10)}."] if gapped else []

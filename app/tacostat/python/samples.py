@@ -7,6 +7,7 @@ from tacostat.errors import InputError
 from tacostat.procedures.requests import Shape
 from tacostat.python.arrays import as_numbers, meet_by_labels
 from tacostat.service.columns import Sheet
+from tacostat.stats.ties import Floats
 
 
 def sheet_of(
@@ -39,7 +40,7 @@ def _columns(name: str, values: Any, shape: Shape) -> list[tuple[str, Any]]:
     if hasattr(values, "items"):
         return [(str(heading), column) for heading, column in values.items()]
     try:
-        columns = list(values) if shape == "groups" else list(zip(*values, strict=True))
+        columns = list(values if shape == "groups" else values.T if hasattr(values, "T") else zip(*values, strict=True))
     except (TypeError, ValueError):
         kind = "a list for each group" if shape == "groups" else "rows that are equally long"
         raise InputError(f"{name} needs {kind}, or a DataFrame.") from None
@@ -61,9 +62,9 @@ def _matched(columns: dict[str, Any]) -> dict[str, Any]:
     return {heading: column.reindex(labels) for heading, column in columns.items()}
 
 
-def _numbers(heading: str, values: Any) -> list[float | None]:
+def _numbers(heading: str, values: Any) -> Floats:
     array = as_numbers(values)
     if array is None or array.ndim != 1:
         advice = " To name a column instead, give the table as data." * isinstance(values, str)
         raise InputError(f"{heading} needs a list of numbers.{advice}")
-    return [None if value != value else value for value in array.tolist()]
+    return array

@@ -11,7 +11,7 @@ from tacostat.analyses.runs.resampling import CAUTIOUS_SHARE
 from tacostat.document import Scope
 from tacostat.errors import Choice, InputError, TooLargeError, unknown_name
 from tacostat.procedures.examples import Columns
-from tacostat.procedures.from_results import ResultsSource, as_columns
+from tacostat.procedures.from_results import ResultsSource
 from tacostat.results import Cube, Results, Slice, problem_name
 
 ALL_PROBLEMS = "all"
@@ -129,7 +129,7 @@ def _by_algorithm(results: Results, options: ColumnOptions, wants_runs: bool) ->
         "dimension": list(map(str, results.dimensions)),
     }
     offered = {name: names for name, names in choices.items() if names[1:]}
-    return Sheet(as_columns(cube.algorithms, values), [reading, *notes], implied, offered, source)
+    return Sheet(dict(zip(cube.algorithms, values, strict=True)), [reading, *notes], implied, offered, source)
 
 
 def _chosen_slice(results: Results, options: ColumnOptions) -> Slice:
