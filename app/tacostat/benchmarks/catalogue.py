@@ -21,11 +21,11 @@ class File(NamedTuple):
     """Where it does not follow from the submission's."""
 
 
-class _Facts(BaseModel):
+class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Entry(_Facts):
+class Entry(_Frozen):
     name: str
     credit: str = ""
     member: str = ""
@@ -34,7 +34,7 @@ class Entry(_Facts):
     """What every report that shows it must say."""
 
 
-class Submission(_Facts):
+class Submission(_Frozen):
     """Files that are read together: one algorithm's many, or one that several algorithms share."""
 
     entries: tuple[Entry, ...]
@@ -48,7 +48,7 @@ class Submission(_Facts):
         return hashlib.sha256(" ".join([entry.model_dump_json(), self.layout, *checksums]).encode()).hexdigest()
 
 
-class Catalogue(_Facts):
+class Catalogue(_Frozen):
     repository: str
     commit: str
     licence: str

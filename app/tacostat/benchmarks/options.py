@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class UploadOptions(BaseModel):
-    """Each settles something that a file of results may leave open."""
+    """The options that settle what a file of results may leave open."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

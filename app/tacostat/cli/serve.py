@@ -51,7 +51,7 @@ def serve(
 
 
 class DiscreetFormatter(logging.Formatter):
-    """An exception's message can quote a cell of someone's results, so only its type and frames are logged."""
+    """Logs only an exception's type and frames, since its message can quote a cell of someone's results."""
 
     def formatException(self, ei: "_SysExcInfoType") -> str:
         kind, _, frames = ei

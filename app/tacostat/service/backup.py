@@ -47,7 +47,7 @@ def restore(settings: Settings, path: Path, *, overwrite: bool) -> dict[str, int
 
 
 def _snapshot(path: Path, snapshot: Path) -> None:
-    """Through SQLite, not as a file: a live database has its latest saves in the log beside it."""
+    """Copy a backup through SQLite, since a live database has its latest saves in the log beside its file."""
     try:
         with (
             closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as original,

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 @dataclass
 class Context:
-    """One per app or command."""
+    """The settings and the store of one server, command or Python process."""
 
     settings: Settings = field(default_factory=settings_from_environment)
 
     @cached_property
     def store(self) -> "Store":
-        """Opened on first use: comparing uploads needs no database. While it is away, each use tries again."""
+        """Open the store on first use, since uploads need none. While the database is away, each use tries again."""
         from tacostat.service.database import open_store
 
         return open_store(self.settings)

@@ -8,7 +8,7 @@ class SignInError(InputError):
 
 
 class ForbiddenError(InputError):
-    """The operator has turned this off."""
+    """The request asks for something that the operator has turned off."""
 
 
 class RateLimitError(UnavailableError):

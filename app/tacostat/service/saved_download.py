@@ -89,7 +89,7 @@ def _csv(columns: Columns, values: NDArray[np.float64]) -> bytes:
 
 
 class _EveryDigit(float):
-    """XlsxWriter formats a number to 16 digits, and a double can need 17."""
+    """A float that is formatted in full. XlsxWriter asks for 16 digits, and a double can need 17."""
 
     __slots__ = ()
 

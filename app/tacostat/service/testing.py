@@ -32,7 +32,7 @@ from tacostat.service.typed_table import MOST_SEPARATORS, TOO_MANY, Block, Typed
 
 
 class Wording(BaseModel):
-    """How an answer is put. Neither option changes a statistic or a p-value."""
+    """The options of an answer's wording. Neither changes a statistic or a p-value."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

@@ -19,8 +19,8 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
-class Moment(TypeDecorator[datetime]):
-    """Kept as UTC without a zone, since SQLite drops zones."""
+class UtcDateTime(TypeDecorator[datetime]):
+    """A date and time, stored as UTC without a zone, since SQLite drops zones."""
 
     impl = DateTime
     cache_ok = True
@@ -51,7 +51,7 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_name)s",
         }
     )
-    type_annotation_map: ClassVar = {str: Text, datetime: Moment, dict[str, Any]: JSON}
+    type_annotation_map: ClassVar = {str: Text, datetime: UtcDateTime, dict[str, Any]: JSON}
 
 
 class BenchmarkRow(Base):

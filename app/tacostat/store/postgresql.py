@@ -18,14 +18,14 @@ _DEFAULTS: dict[str, Any] = {"connect_timeout": 3, "client_encoding": "utf8"}
 _STARTUP_LOCK = int.from_bytes(b"taco")
 
 
-class _ImpatientConnection(psycopg.Connection[Any]):
-    """libpq has no limit on waiting for an answer, and a frozen server never sends one."""
+class _ConnectionWithTimeout(psycopg.Connection[Any]):
+    """A connection that stops waiting for an answer. libpq would wait for a frozen server for ever."""
 
-    patience: float | None = None
+    timeout_seconds: float | None = None
 
     def wait(self, gen: PQGen[RV], interval: float = 0.1, timeout: float | None = None) -> RV:
         try:
-            return super().wait(gen, interval, timeout or self.patience)
+            return super().wait(gen, interval, timeout or self.timeout_seconds)
         except psycopg.OperationalError:
             if self.pgconn.transaction_status == TransactionStatus.ACTIVE:
                 self.close()
@@ -43,8 +43,8 @@ class PostgreSQL:
 
         @event.listens_for(self.engine, "do_connect")
         def connect(_dialect: object, _record: object, args: list[Any], options: dict[str, Any]) -> object:
-            connection = _ImpatientConnection.connect(*args, **_DEFAULTS | options)
-            connection.patience = timeout_seconds
+            connection = _ConnectionWithTimeout.connect(*args, **_DEFAULTS | options)
+            connection.timeout_seconds = timeout_seconds
             return connection
 
         event.listen(self.engine, "do_execute", _select_in_binary)

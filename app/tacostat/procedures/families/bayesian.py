@@ -1,9 +1,9 @@
 """Bayesian comparisons: how probable each answer is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -110,7 +110,11 @@ def _regions_table(rows: dict[str, Sequence[float]], caption: str, request: Rope
     )
 
 
-def _masses(found: MassPosterior, computation: str, request: RopeRequest, context: RunContext) -> ProcedureResult:
+def _sampled(
+    test: Callable[..., MassPosterior], request: SignPosteriorRequest | SignedRankPosteriorRequest, context: RunContext
+) -> ProcedureResult:
+    found = test(request.differences, **request.model_dump(exclude={"x", "y", "direction"}))
+    computation = simulated(request.samples, request.seed)
     chances, means = ([float(getattr(found, prefix + name)) for name in _REGIONS] for prefix in ("", "mean_"))
     caption = f"The probability that each region holds the most differences, and its expected share. {computation}"
     table = _regions_table({"Probability": chances, "Expected share": means}, caption, request, context)
@@ -129,19 +133,6 @@ def _masses(found: MassPosterior, computation: str, request: RopeRequest, contex
         tables=lambda: [table],
         figures=[figure],
     )
-
-
-def _sign(request: SignPosteriorRequest, context: RunContext) -> ProcedureResult:
-    options: dict[str, Any] = request.model_dump(exclude={"x", "y", "direction"})
-    return _masses(
-        bayesian_sign(request.differences, **options), simulated(request.samples, request.seed), request, context
-    )
-
-
-def _signed_rank(request: SignedRankPosteriorRequest, context: RunContext) -> ProcedureResult:
-    options: dict[str, Any] = request.model_dump(exclude={"x", "y", "direction"})
-    found = bayesian_signed_rank(request.differences, **options)
-    return _masses(found, simulated(request.samples, request.seed), request, context)
 
 
 def _correlated_t(request: CorrelatedRequest, context: RunContext) -> ProcedureResult:
@@ -181,8 +172,7 @@ def _friedman(request: FriedmanPosteriorRequest, context: RunContext) -> Procedu
 
 
 def _imprecise(request: ImpreciseRequest, context: RunContext) -> ProcedureResult:
-    options: dict[str, Any] = request.model_dump(exclude={"x", "y", "direction"})
-    found = imprecise_rank_sum(request.x, request.y, **options)
+    found = imprecise_rank_sum(request.x, request.y, **request.model_dump(exclude={"x", "y", "direction"}))
     x, y, computation = context.name("x"), context.name("y"), simulated(request.samples, request.seed)
     low, high = chance_text(found.lower), chance_text(found.upper)
     if found.lower >= 1 - context.alpha or found.upper <= context.alpha:
@@ -230,7 +220,7 @@ FAMILY = Family(
             title="Bayesian signed-rank test",
             question="How probable is it that one algorithm is better, or equivalent, over many problems?",
             request=SignedRankPosteriorRequest,
-            run=_signed_rank,
+            run=partial(_sampled, bayesian_signed_rank),
             uses="differences",
             definition="Sorts the averages of every two differences x − y into those left of, inside and right of the "
             "rope. left, rope and right are the probabilities that each region holds the most; mean_left, mean_rope "
@@ -242,7 +232,7 @@ FAMILY = Family(
             title="Bayesian sign test",
             question="How probable is it that wins, draws or losses are the most common?",
             request=SignPosteriorRequest,
-            run=_sign,
+            run=partial(_sampled, bayesian_sign),
             uses="differences",
             definition="Counts the differences x − y left of, inside and right of the rope. The answer has the same "
             "fields as that of the Bayesian signed-rank test.",

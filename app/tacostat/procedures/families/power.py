@@ -1,6 +1,8 @@
 """Planning: how many pairs an experiment needs."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -31,7 +33,8 @@ class SignPlan(Plan):
     probability: Share = Field(description="The chance that a difference is positive.")
 
 
-def _result(found: Power, request: Plan, computation: str) -> ProcedureResult:
+def _power(find: Callable[..., Power], computation: str, request: Plan, _: RunContext) -> ProcedureResult:
+    found = find(**request.options)
     conclusion = (
         f"With {counted(found.n, 'pair')}, the test at α = {request.alpha:g} detects this effect "
         f"{percent(found.power)} of the time."
@@ -39,20 +42,6 @@ def _result(found: Power, request: Plan, computation: str) -> ProcedureResult:
     if request.power is not None:
         conclusion += f" No smaller number reaches {100 * request.power:g}%."
     return ProcedureResult(values=asdict(found), computation=computation, conclusion=conclusion)
-
-
-def _paired_t(request: MeanPlan, _: RunContext) -> ProcedureResult:
-    found = power_paired_t(
-        request.effect_size, n=request.n, power=request.power, alpha=request.alpha, alternative=request.alternative
-    )
-    return _result(found, request, "From the noncentral t distribution.")
-
-
-def _sign(request: SignPlan, _: RunContext) -> ProcedureResult:
-    found = power_sign(
-        request.probability, n=request.n, power=request.power, alpha=request.alpha, alternative=request.alternative
-    )
-    return _result(found, request, "Exact, from the binomial distribution.")
 
 
 FAMILY = Family(
@@ -63,7 +52,7 @@ FAMILY = Family(
             title="Power of the paired t test",
             question="How many pairs does it take to detect a mean difference?",
             request=MeanPlan,
-            run=_paired_t,
+            run=partial(_power, power_paired_t, "From the noncentral t distribution."),
             statistic="Power",
             definition=_EITHER,
             assumptions="The differences are normal and independent. The effect was stated before seeing the data.",
@@ -75,7 +64,7 @@ FAMILY = Family(
             title="Power of the sign test",
             question="How many problems does it take to detect a rate of wins?",
             request=SignPlan,
-            run=_sign,
+            run=partial(_power, power_sign, "Exact, from the binomial distribution."),
             statistic="Power",
             definition=f"{_EITHER} One more pair can lower the power, since the test's level moves in steps.",
             assumptions="The pairs are independent, and none ties. The effect was stated before seeing the data.",

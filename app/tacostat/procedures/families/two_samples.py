@@ -1,5 +1,6 @@
 """Two independent samples: their location, or their whole distributions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -59,18 +60,9 @@ def _rank_sum(request: RankSumRequest, _: RunContext, *, as_u: bool) -> Procedur
     return with_floor_of_splits(result, request.arrays)
 
 
-def _median(request: TwoLocations, _: RunContext) -> ProcedureResult:
-    test = medians.two_sample_median(request.x, request.y)
-    return with_floor_of_splits(
-        sided_result(test, request.alternative, "Exact, from the hypergeometric distribution."), request.arrays
-    )
-
-
-def _control_median(request: TwoLocations, _: RunContext) -> ProcedureResult:
-    test = medians.control_median(request.x, request.y)
-    return with_floor_of_splits(
-        sided_result(test, request.alternative, "Exact, from the beta-binomial distribution."), request.arrays
-    )
+def _median(test: Callable[..., Sided], distribution: str, request: TwoLocations, _: RunContext) -> ProcedureResult:
+    result = sided_result(test(*request.arrays), request.alternative, f"Exact, from the {distribution} distribution.")
+    return with_floor_of_splits(result, request.arrays)
 
 
 def _wald_wolfowitz(request: WaldWolfowitzRequest, _: RunContext) -> ProcedureResult:
@@ -132,7 +124,7 @@ FAMILY = Family(
             title="Median test",
             question="Do two samples have the same median?",
             request=TwoLocations,
-            run=_median,
+            run=partial(_median, medians.two_sample_median, "hypergeometric"),
             statistic="Above",
             definition="Counts the values of x strictly above the median of all values. Exact at any size.",
             hypotheses=_MEDIANS,
@@ -142,7 +134,7 @@ FAMILY = Family(
             title="Control median test",
             question="Does a sample lie above or below the median of a control?",
             request=TwoLocations,
-            run=_control_median,
+            run=partial(_median, medians.control_median, "beta-binomial"),
             statistic="Below",
             definition="y is the control. Counts the values of x below its middle value, the upper one if there are "
             "two. Exact at any size.",
