@@ -125,6 +125,39 @@ def test_printing_fewer_digits_creates_no_claim(variant):
         assert claims_of(variant, disturbed.print_shorter(values, rng)) <= claims_of(variant, values)
 
 
+@pytest.mark.parametrize("variant", [name for name in VARIANTS if "friedman" not in name and "posthoc," not in name])
+def test_nor_does_it_tip_a_borderline_p_value(variant):
+    """The values differ in their third digit, so that rounding moves many p-values across α."""
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        values = 50 + 0.15 * np.log(disturbed.errors(rng, 0.3, 2, 4 if "on runs" in variant else 14))
+        values = values[..., :1] if seed % 2 and variant in ("paper", "posthoc", "nonparametric") else values
+        assert claims_of(variant, disturbed.print_shorter(values, rng)) <= claims_of(variant, values)
+
+
+@pytest.mark.parametrize("variant", ["paper", "posthoc", "runs"])
+def test_small_losses_that_rounding_turns_into_ties_win_no_claim(variant):
+    rng = np.random.default_rng(0)
+    rival = rng.integers(200, 900, (40, 1)) + rng.uniform(0.1, 0.2, (40, 30))
+    own = rival + 0.2
+    own[:8, :] = own[:8, :] - 50
+    own[8:, :8] -= 50 * (variant == "runs")
+    values = np.stack([own, rival])[:, 8 * (variant == "runs") :] / 100
+    assert "A1" not in {claim[0] for claim in claims_of(variant, values)}
+    assert "A1" not in {claim[0] for claim in claims_of(variant, disturbed.print_shorter(values, rng))}
+
+
+@pytest.mark.parametrize("variant", ["paper", "posthoc", "nonparametric", "runs", "bayesian"])
+def test_floating_point_noise_wins_no_claim_but_a_tiny_error_does(variant):
+    def against(errors):
+        return np.stack([np.zeros((12, 10)), np.broadcast_to(errors, (12, 10))])
+
+    noise = against(np.resize([4.44e-16, 3.997e-15], 10))
+    assert not claims_of(variant, noise)
+    assert claims_of(variant, noise, tolerance=0)
+    assert claims_of(variant, against(np.random.default_rng(0).uniform(1e-15, 1e-14, (12, 10))))
+
+
 @every_variant
 def test_an_algorithm_does_not_beat_its_own_results_printed_in_full(variant):
     values, rng = next(experiments(variant))

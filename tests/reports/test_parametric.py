@@ -80,7 +80,8 @@ def test_an_algorithm_with_only_means_stays_out_of_the_tests_on_runs():
 
 def test_an_infinite_result_is_never_dropped_to_make_a_test_possible():
     report = report_of("parametric", hard_case("infinite"), differences="absolute")
-    assert np.isnan(table_of(report, "paired-t").data[1][2])
+    assert np.isnan(table_of(report, "paired-t").data[1][0])
+    assert "only the signs" in table_of(report, "paired-t").caption
     assert "some differences are infinite" in said(report)
 
 

@@ -15,7 +15,7 @@ from tacostat.document import Scope, Style
 from tacostat.errors import InputError, unknown_name
 from tacostat.results import Cube, Direction
 from tacostat.stats.batches import batches
-from tacostat.stats.digits import Printing, within_rounding, within_tolerance
+from tacostat.stats.digits import Printing, is_noise, within_rounding, within_tolerance
 from tacostat.stats.pairs import Pairs, pairs_of
 from tacostat.stats.ranks import midranks
 from tacostat.stats.subsamples import subsample_means
@@ -44,6 +44,11 @@ class Comparison:
     tolerance: float = 0
     printing: Printing | None = None
     """Each algorithm's printed digits, where they differ and so make ties."""
+    may_be_rounded: bool = False
+    """Whether the last digits are in doubt. They are not once the user gives a tolerance."""
+    first_gaps_fail: bool = False
+    first_rounded_well: bool = False
+    """For checking a lead: in each pair, the first algorithm's gaps are failures, or all rounding favoured it."""
     most_runs: int | None = None
     """Replaces the mean of more runs than this by that of a seeded sample of so many."""
     units_in_doubt: bool = False
@@ -147,7 +152,7 @@ class Comparison:
 
     def with_most_runs(self, runs: int) -> Self:
         """The same comparison, on the same scale, as if no cell had more runs than this."""
-        return replace(self, most_runs=runs, differences="relative" if self.relative else "absolute")
+        return replace(self, most_runs=runs, differences=self.scale)
 
     @cached_property
     def doubted(self) -> Mask:
@@ -159,8 +164,44 @@ class Comparison:
         """The same comparison, with every gap counted as a failed run."""
         gaps = self.cube.gaps
         cube = replace(self.cube, marked_failed=self.cube.failed | gaps).with_worst(gaps, self.direction)
-        scale: Literal["absolute", "relative"] = "relative" if self.relative else "absolute"
-        return replace(self, cube=cube, differences=scale, gaps_may_be_failures=False)
+        return replace(self, cube=cube, differences=self.scale, gaps_may_be_failures=False, first_gaps_fail=False)
+
+    @cached_property
+    def gaps_against_first(self) -> Self:
+        return replace(self, first_gaps_fail=True) if self.doubted.any() else self
+
+    @cached_property
+    def rounding_against_first(self) -> Self:
+        """The same with floating-point noise as 0, and with rounding counted against each pair's first, as are gaps."""
+        return replace(self.without_noise, first_gaps_fail=bool(self.doubted.any()), first_rounded_well=True)
+
+    @cached_property
+    def without_noise(self) -> Self:
+        """The same comparison with 0 for floating-point noise, and for anything smaller on its problem."""
+        if not (self.may_be_rounded and (noise := is_noise(self.cube.values)).any()):
+            return self
+        sizes = np.abs(self.cube.values)
+        values = np.where(sizes <= sizes.max(axis=(0, 2), where=noise, initial=0, keepdims=True), 0, self.cube.values)
+        return replace(self, cube=replace(self.cube, values=values), differences=self.scale)
+
+    @cached_property
+    def rounding_errors(self) -> Floats:
+        """[problem of the cube, algorithm]: how far printing to few digits can have moved each value."""
+        if self.printing is None:
+            return np.zeros(self.all_values.shape)
+        if self.aggregate == "median":
+            return self.printing.errors(self.all_values)
+        errors = self.printing[:, None, None].errors(self.cube.values)
+        return np.asarray(errors.sum(axis=2) / np.maximum(self.cube.counts, 1)).T
+
+    @cached_property
+    def rounding_doubted(self) -> Mask:
+        """[algorithm, algorithm]: the pairs whose leads could come from noise, or from one's being printed shorter."""
+        if self.printing is None or self.without_noise is not self:
+            return np.full((len(self.algorithms),) * 2, self.without_noise is not self)
+        short = self.rounding_errors.max(axis=0) > 0
+        formats = np.array([self.printing.digits, self.printing.decimals])
+        return np.asarray((short[:, None] | short) & (formats[:, :, None] != formats[:, None]).any(axis=0))
 
     @cached_property
     def all_failure_rates(self) -> Floats:
@@ -188,6 +229,10 @@ class Comparison:
     def relative(self) -> bool:
         """Whether differences across problems are relative, which frees them from each problem's unit."""
         return self.full_score is None if self.differences == "auto" else self.differences == "relative"
+
+    @property
+    def scale(self) -> Literal["absolute", "relative"]:
+        return "relative" if self.relative else "absolute"
 
     @cached_property
     def style(self) -> Style:

@@ -9,39 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tacostat.analyses.comparison import Comparison, Mask
-from tacostat.analyses.gaps import BOTH_ANSWERS
+from tacostat.analyses.doubts import DOUBT_CAUSES, DOUBT_CHOICES, DOUBT_REMEDIES
+from tacostat.analyses.gaps import gaps_at_fault
 from tacostat.analyses.marks import is_significant, verdict_marks
 from tacostat.document import Body, Claim, Mark, Withheld
 from tacostat.document.claim import Doubt
-from tacostat.errors import Choice
 from tacostat.stats.ties import Floats
 
 WITHHELD_SIGN = "?"
-
-DOUBT_CHOICES: dict[Doubt, tuple[Choice, ...]] = {
-    "gaps": (
-        Choice("The missing runs were not run", {"missing": "skip"}),
-        Choice("The missing runs failed", {"missing": "worst"}),
-    ),
-    "runs": (Choice("Compare medians, which the number of runs does not bias", {"aggregate": "median"}),),
-    "digits": (Choice("All values are exact as printed", {"tolerance": "0"}),),
-    "units": (
-        Choice("The problems have their own units", {"differences": "relative"}),
-        Choice("All problems share one unit", {"differences": "absolute"}),
-    ),
-}
-DOUBT_CAUSES: dict[Doubt, str] = {
-    "gaps": "it fails if the winner's gaps count as the worst results",
-    "runs": "it does not hold on means of equally many runs",
-    "digits": "it rests on the digits to which the values were printed",
-    "units": "it depends on the units of the problems: it does not hold on relative differences",
-}
-DOUBT_REMEDIES: dict[Doubt, str] = {
-    "gaps": BOTH_ANSWERS,
-    "runs": "Give all algorithms the same number of runs, or set aggregate=median.",
-    "digits": "Set tolerance=0 if all values are exact.",
-    "units": "Set differences=absolute if all problems share one unit, or differences=relative if they do not.",
-}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -115,6 +90,16 @@ class Decisions:
             left &= passed
         return np.zeros(left.shape, dtype=bool)
 
+    def explanations(self) -> Iterator[tuple[NDArray[np.intp], str, str]]:
+        """For each doubt that withholds a claim, yield the `leads` that it withholds, the cause and the remedy."""
+        for doubt in self.checks:
+            if (leads := self.leads * self.withheld_for(doubt)).any():
+                cause = DOUBT_CAUSES[doubt]
+                if doubt == "gaps":
+                    winners = np.where(leads > 0, self.first, self.second)[leads != 0]
+                    cause = f"it depends on the gaps: {gaps_at_fault(self.comparison, winners.tolist())}"
+                yield leads, cause, DOUBT_REMEDIES[doubt]
+
     def record(self, body: Body, where: ArrayLike = True) -> None:
         """Add the claims, made and withheld, to a report. `where` must not pick a pair in both orders."""
         body.claims += self._claims(self.outcomes * np.asarray(where))
@@ -133,8 +118,3 @@ class Decisions:
             problems = np.array(comparison.problems, dtype=object)[rows].tolist()
         for a, b, p, problem in zip(better, worse, self.adjusted[at].tolist(), problems, strict=True):
             yield Claim(a, b, None, scope, problem, 1 - p) if self.bayesian else Claim(a, b, p, scope, problem)
-
-
-def if_same_side(p_values: Floats, advantage: Floats, claimed: Floats) -> Floats:
-    """Turn a second test's p-values into a check of the first: 1 where it favours the other side, or failed."""
-    return np.where((np.sign(advantage) == np.sign(claimed)) & ~np.isnan(p_values), p_values, 1.0)

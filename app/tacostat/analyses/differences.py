@@ -5,27 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.pooled import Pooled, mean_of_layers
 from tacostat.stats.batches import batches
-from tacostat.stats.digits import grouped
+from tacostat.stats.digits import Printing, grouped
 from tacostat.stats.pairs import Pairs
-from tacostat.stats.ties import Floats, column_differences, difference, headroom, relative_difference
+from tacostat.stats.ties import Floats, column_differences, difference, headroom, relative_difference, rounded
 
 
-def loss_differences(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: bool = False) -> Iterator[Floats]:
+def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
     """Yield the first algorithm's loss minus the second's, as [pair, problem of the cube], a few pairs at a time.
 
     They are on the comparison's scale, 0 at a tie, and NaN where either has no result. Near 1e308, absolute ones are
     divided by the values' `headroom`.
     """
     if isinstance(comparison, Pooled):
-        yield from _pooled_differences(comparison, pairs, first_gaps_fail)
+        yield from _pooled_differences(comparison, pairs)
         return
-    readings = [comparison, comparison.with_gaps_failed] if first_gaps_fail else [comparison]
+    readings = [comparison, comparison.with_gaps_failed] if comparison.first_gaps_fail else [comparison]
     losses = comparison.sign * np.concatenate([reading.all_values for reading in readings], axis=1)
     losses[~readings[-1].kept] = np.nan
-    columns = pairs + np.array([len(comparison.algorithms), 0]) if first_gaps_fail else pairs
+    columns = pairs + np.array([len(comparison.algorithms), 0]) if comparison.first_gaps_fail else pairs
     rates = np.hstack([reading.all_failure_rates for reading in readings]).T if comparison.cube.failed.any() else None
     start = 0
     scaled = losses if comparison.relative else losses / headroom(losses)
@@ -33,6 +33,9 @@ def loss_differences(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: b
         batch, start = slice(start, start + len(rows)), start + len(rows)
         if comparison.widens_ties:
             rows[comparison.too_close(losses.T[columns[batch, 0]], losses.T[columns[batch, 1]], pairs[batch])] = 0
+        if comparison.first_rounded_well:
+            values, errors = losses.T[columns[batch]], comparison.rounding_errors.T[pairs[batch]]
+            _undo_rounding(rows, comparison, pairs[batch], values, errors, relative=comparison.relative)
         if rates is not None:
             first, second = rates[columns[batch, 0]], rates[columns[batch, 1]]
             unequal = (first * second > 0) & (first != second)
@@ -40,7 +43,27 @@ def loss_differences(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: b
         yield rows
 
 
-def _pooled_differences(pooled: Pooled, pairs: Pairs, first_gaps_fail: bool) -> Iterator[Floats]:
+def _undo_rounding(
+    differences: Floats, comparison: Comparison, pairs: Pairs, losses: Floats, errors: Floats, *, relative: bool
+) -> None:
+    """Raise the first's loss minus the second's to the most that it was, where one of them was printed shorter.
+
+    `losses` and their `errors` are [pair, member, ...]. Equal values stay tied.
+    """
+    if comparison.printing is None:
+        return
+    (x, y), (of_x, of_y) = losses.swapaxes(0, 1), errors.swapaxes(0, 1)
+    steps = _formats(comparison.printing, pairs, losses).steps(np.abs(losses).min(axis=1, keepdims=True))
+    at = (steps[:, 0] != steps[:, 1]) & (of_x + of_y > 0) & (rounded(x) != rounded(y))
+    differences[at] = (relative_difference if relative else difference)(x[at] + of_x[at], y[at] - of_y[at])
+
+
+def _formats(printing: Printing, groups: NDArray[np.intp], values: Floats) -> Printing:
+    """Give the members' formats in a shape that fits values [group, member, ...]."""
+    return printing[groups.reshape(*groups.shape, *[1] * (values.ndim - 2))]
+
+
+def _pooled_differences(pooled: Pooled, pairs: Pairs) -> Iterator[Floats]:
     """Average each pair's differences over the dimensions at which both have the problem."""
     unit, problems = 1 if pooled.relative else headroom(pooled.all_values), len(pooled.cube.problems)
     for batch in batches(len(pairs), problems * len(pooled.parts)):
@@ -48,16 +71,16 @@ def _pooled_differences(pooled: Pooled, pairs: Pairs, first_gaps_fail: bool) -> 
         for layer, (part, algorithms, rows) in zip(layers, pooled.parts, strict=True):
             own = algorithms[pairs[batch]]
             if (both := (own >= 0).all(axis=1)).any():
-                found = gains(part, own[both], first_gaps_fail=first_gaps_fail)
+                found = gains(part, own[both])
                 layer[np.ix_(both, rows >= 0)] = found[:, rows[rows >= 0]]
         yield 0 - mean_of_layers(layers) / unit
 
 
-def gains(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: bool = False) -> Floats:
+def gains(comparison: Comparison, pairs: Pairs) -> Floats:
     """Give the first algorithm's gain over the second, as [pair, problem of the cube], on the comparison's scale."""
     unit = 1 if comparison.relative else headroom(comparison.all_values)
     with np.errstate(over="ignore"):
-        parts = list(loss_differences(comparison, pairs, first_gaps_fail=first_gaps_fail))
+        parts = list(loss_differences(comparison, pairs))
         return np.asarray(0 - unit * np.concatenate(parts))
 
 
@@ -67,17 +90,24 @@ def as_effect(comparison: Comparison, gain: Floats) -> Floats:
         return (2 + gain) / (2 - gain) if comparison.relative else gain
 
 
-def tied_runs(comparison: Comparison, groups: NDArray[np.intp], *, first_gaps_fail: bool = False) -> Floats:
+def tied_runs(comparison: Comparison, groups: NDArray[np.intp]) -> Floats:
     """Give the losses [group, member, problem, run] of groups of algorithms, such as pairs, with ties made equal.
 
     Each group is cut to the digits that all its members print.
     """
-    losses = _run_losses(comparison, groups, first_gaps_fail)
+    losses = _run_losses(comparison, groups)
     if comparison.printing:
         centres = comparison.sign * comparison.cube.medians[:, comparison.kept][groups]
         with np.errstate(all="ignore"):
             middle = np.nansum(centres, axis=1, keepdims=True) / (~np.isnan(centres)).sum(axis=1, keepdims=True)
-        return comparison.printing[groups[..., None, None]].coarsest(axis=1).rounded(losses, middle[..., None])
+        formats = _formats(comparison.printing, groups, losses)
+        cut = formats.coarsest(axis=1).rounded(losses, middle[..., None])
+        if not comparison.first_rounded_well:
+            return cut
+        # Each value that the shorter format can spell moves to the end of its range that is worse for the first.
+        first, second = (formats[:, [member]].errors(losses) for member in (0, 1))
+        shifts = np.sign(first - second) * np.maximum(first, second)
+        return np.where(shifts != 0, np.where(rounded(cut) == rounded(losses), cut + shifts, losses), cut)
     if comparison.tolerance:
         by_problem = losses.transpose(0, 2, 1, 3)
         pooled = grouped(by_problem.reshape(*by_problem.shape[:2], -1), comparison.tolerance)
@@ -85,17 +115,33 @@ def tied_runs(comparison: Comparison, groups: NDArray[np.intp], *, first_gaps_fa
     return losses
 
 
-def run_gains(comparison: Comparison, pairs: Pairs, *, relative: bool = False, first_gaps_fail: bool = False) -> Floats:
+def run_gains(comparison: Comparison, pairs: Pairs, *, relative: bool = False) -> Floats:
     """Give the first algorithm's gain over the second on each shared run, as [pair, problem, run]."""
-    first, second = _run_losses(comparison, pairs, first_gaps_fail).swapaxes(0, 1)
-    found = (relative_difference if relative else difference)(second, first)
+    losses = _run_losses(comparison, pairs)
+    first, second = losses.swapaxes(0, 1)
+    found = (relative_difference if relative else difference)(first, second)
     if comparison.widens_ties:
         found[comparison.too_close(first, second, pairs)] = 0
-    return found
+    if comparison.first_rounded_well and comparison.printing:
+        errors = _formats(comparison.printing, pairs, losses).errors(losses)
+        _undo_rounding(found, comparison, pairs, losses, errors, relative=relative)
+    return 0 - found
 
 
-def _run_losses(comparison: Comparison, groups: NDArray[np.intp], first_gaps_fail: bool) -> Floats:
+def failures_in(comparison: Comparison, pairs: Pairs, gains: Floats) -> Mask:
+    """Find the samples of gains, along the last axis, that hold a failure. It has no size, so their signs are tested.
+
+    Those with a gap that is being counted against the first are not among them: a gap may hide any size.
+    """
+    failed = np.isinf(gains).any(axis=-1)
+    if comparison.first_gaps_fail:
+        gaps = np.asarray(comparison.cube.gaps[pairs[:, 0]].any(axis=2))
+        failed &= ~(gaps[:, comparison.kept] if failed.ndim > 1 else gaps.any(axis=1))
+    return np.asarray(failed)
+
+
+def _run_losses(comparison: Comparison, groups: NDArray[np.intp]) -> Floats:
     losses = comparison.cube.values[groups] * comparison.sign
-    if first_gaps_fail:
+    if comparison.first_gaps_fail:
         losses[:, 0][comparison.cube.gaps[groups[:, 0]]] = np.inf
     return losses if comparison.kept.all() else losses[:, :, comparison.kept]

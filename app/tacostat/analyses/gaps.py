@@ -10,8 +10,6 @@ from tacostat.analyses.phrases import NAMES_LISTED
 from tacostat.document import Style, Table
 from tacostat.document.prose import counted, listing
 
-BOTH_ANSWERS = "Set missing=skip if the gaps were not run, or missing=worst if they are failures."
-
 
 def failures_table(comparison: Comparison) -> Table | None:
     """Count each algorithm's failed and missing runs; None where there is neither."""

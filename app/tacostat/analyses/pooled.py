@@ -63,9 +63,10 @@ class Pooled(Comparison):
     @cached_property
     def parts(self) -> list[tuple[Comparison, Indices, Indices]]:
         """Each dimension on this scale, with the index in it of each algorithm and problem here, or −1."""
+        passed_on = ("aggregate", "differences", "most_runs", "first_gaps_fail", "first_rounded_well")
         return [
             (
-                replace(part, aggregate=self.aggregate, differences=self.differences, most_runs=self.most_runs),
+                replace(part, **{name: getattr(self, name) for name in passed_on}),
                 _indices(self.algorithms, part.algorithms),
                 _indices(self.cube.problems, part.cube.problems),
             )
@@ -81,6 +82,14 @@ class Pooled(Comparison):
     def with_gaps_failed(self) -> Self:
         failed = self.of([part.with_gaps_failed for part in self.originals], self.algorithms)
         return replace(failed, differences=self.differences)
+
+    @cached_property
+    def without_noise(self) -> Self:
+        return replace(self, originals=tuple(part.without_noise for part in self.originals))
+
+    @cached_property
+    def rounding_doubted(self) -> Mask:
+        return np.full((len(self.algorithms),) * 2, any(part.rounding_doubted.any() for part in self.originals))
 
     @cached_property
     def _ranks_by_part(self) -> Floats:

@@ -95,6 +95,7 @@ class Study:
             pairwise=True,
             differences=getattr(options, "differences", "absolute"),
             gaps_may_be_failures=options.missing == "auto",
+            may_be_rounded=options.tolerance is None,
             printing=Printing.of(comparison.cube.values) if options.tolerance is None else None,
         )
 

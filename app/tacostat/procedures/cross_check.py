@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from tacostat.analyses.comparison import Comparison
-from tacostat.analyses.decisions import DOUBT_CAUSES, DOUBT_CHOICES, DOUBT_REMEDIES
 from tacostat.analyses.differences import tied_runs
+from tacostat.analyses.doubts import DOUBT_CAUSES, DOUBT_CHOICES, DOUBT_REMEDIES
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.omnibus import omnibus_finding, omnibus_of, rejects
 from tacostat.analyses.pairs.signed_ranks import signed_ranks_of
@@ -34,10 +34,8 @@ class _ReportTests:
     name: str
     p_values: Floats
     """Unadjusted, and 1 where the row is not ahead."""
-    with_gaps_failed: Floats
-    """The same, with the row's gaps as the worst results."""
-    strictest: Floats
-    """The same, and on means of equally many runs."""
+    checks: dict[Doubt, Floats]
+    """The same under each doubt in turn."""
 
     @classmethod
     def of(cls, selection: Selection, alpha: float, rho: float | None) -> Self:
@@ -45,21 +43,25 @@ class _ReportTests:
         size = len(comparison.algorithms)
         if selection.source.problem is None:
             (ranks,) = signed_ranks_of([comparison], "auto")
-            name = f"signed-rank test of {'relative' if comparison.relative else 'absolute'} differences"
-            advantage, plain, cautious = ranks.effects, ranks.p_values, ranks.cautious_p_values
-            strictest = ranks.equal_runs_p_values
+            name = f"signed-rank test of {comparison.scale} differences"
+            advantage, plain, checks = ranks.effects, ranks.p_values, ranks.checks
         else:
             name = "corrected t test" if selection.shares_runs else "Mann-Whitney test"
-            advantage, plain, cautious = np.zeros((3, size, size))
+            (advantage, plain), checks = np.zeros((2, size, size)), {}
             for row, control in enumerate(comparison.algorithms):
                 if has_runs(comparison, row):
                     (tests,) = run_tests_of(
                         selection.study, [comparison], control, named=True, alpha=alpha, adjust="none", test_share=rho
                     )
                     advantage[row, tests.rivals], plain[row, tests.rivals] = tests.advantage[0], tests.p_values[0]
-                    cautious[row, tests.rivals] = tests.decisions.strictest[0]
-            strictest = cautious
-        return cls(name, *(np.where(advantage > 0, p_values, 1) for p_values in (plain, cautious, strictest)))
+                    for doubt, p_values in tests.checks.items():
+                        checks.setdefault(doubt, np.zeros((size, size)))[row, tests.rivals] = p_values[0]
+        ahead = advantage > 0
+        return cls(name, np.where(ahead, plain, 1), {doubt: np.where(ahead, p, 1) for doubt, p in checks.items()})
+
+    @property
+    def strictest(self) -> Floats:
+        return [self.p_values, *self.checks.values()][-1]
 
     def adjusted(self, control: int | None) -> Floats:
         """Adjust the cautious p-values as the reports do: by Holm, over all pairs or over a named control's."""
@@ -145,10 +147,8 @@ def _doubt(claim: Claim, answer: Answer, selection: Selection, tests: _ReportTes
     pair = comparison.algorithms.index(claim.better), comparison.algorithms.index(claim.worse)
     if is_significant(tests.strictest[pair], alpha):
         return None
-    if is_significant(tests.with_gaps_failed[pair], alpha):
-        return "runs"
     if is_significant(tests.p_values[pair], alpha):
-        return "gaps"
+        return next(doubt for doubt, p_values in tests.checks.items() if not is_significant(p_values[pair], alpha))
     across = selection.source.problem is None
     if _has_widened_ties(comparison, pair, across=across):
         return "digits"

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
-from tacostat.analyses.decisions import Decisions, if_same_side
+from tacostat.analyses.decisions import Decisions
 from tacostat.analyses.differences import gains
+from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.omnibus import overall_caveat
 from tacostat.analyses.pairs.pairings import Pairings
@@ -67,13 +68,10 @@ def _add_masses(body: Body, study: Study, pairings: Pairings, options: BayesianO
         return
     chances, means, _ = _masses(comparison, pairings.pairs, options)
     doubts, advantage = lead_of(chances)
-    cautious = doubts.copy()
-    rows, leads = pairings.doubted_leads(advantage)
-    if rows.size:
-        failed = _masses(comparison, leads, options, first_gaps_fail=True)
-        checked = if_same_side(*lead_of(failed.chances), np.ones(1))
-        cautious[rows] = np.maximum(cautious[rows], checked)
-    found = pairings.decisions(options.alpha, doubts, advantage, cautious, bayesian=True)
+    checks = checked_p_values(
+        comparison, pairings.pairs, doubts, advantage, lambda of, pairs: lead_of(_masses(of, pairs, options).chances)
+    )
+    found = pairings.decisions(options.alpha, doubts, advantage, checks, bayesian=True)
     found.record(body, _beyond_luck(shared, options.alpha))
 
     title = f"Bayesian {options.test} test"
@@ -101,17 +99,10 @@ class _Masses(NamedTuple):
     points: Floats
 
 
-def _masses(
-    comparison: Comparison,
-    pairs: Pairs,
-    options: BayesianOptions,
-    *,
-    first_gaps_fail: bool = False,
-    points: int = 0,
-) -> _Masses:
+def _masses(comparison: Comparison, pairs: Pairs, options: BayesianOptions, *, points: int = 0) -> _Masses:
     """Sample each pair's posterior on its own problems, or with `points` only the draws for a plot."""
     test = partial(bayesian_sign, prior_place=options.prior_place) if options.test == "sign" else bayesian_signed_rank
-    differences = 0 - comparison.sign * gains(comparison, pairs, first_gaps_fail=first_gaps_fail)
+    differences = 0 - comparison.sign * gains(comparison, pairs)
     present = ~np.isnan(differences)
     sizes, count = present.sum(axis=1), len(differences)
     chances, means, drawn = np.full((count, 3), np.nan), np.full((count, 3), np.nan), np.zeros((count, points, 3))
@@ -235,12 +226,10 @@ def _add_friedman(body: Body, study: Study, pairings: Pairings, options: Bayesia
 
 
 def _decisions_of_ranks(pairings: Pairings, chances: Floats, alpha: float) -> Decisions:
-    """Decide the pairs. Mean ranks leave out every problem with a hole, so then a pair's own test must agree."""
-    comparison, (doubts, advantage), check = pairings.comparison, lead_of(chances), None
-    if comparison.has_holes or comparison.doubted.any():
-        own, at = SignedRanks.of(comparison, "auto"), tuple(pairings.pairs.T)
-        check = if_same_side(own.cautious_p_values[at], own.effects[at], advantage)
-    return pairings.decisions(alpha, doubts, advantage, check, bayesian=True)
+    """Decide the pairs. Where gaps or rounding could have moved the mean ranks, a pair's own test must agree."""
+    doubts, advantage = lead_of(chances)
+    checks = SignedRanks.of(pairings.comparison, "auto").checks_of_ranks(advantage, tuple(pairings.pairs.T))
+    return pairings.decisions(alpha, doubts, advantage, checks, bayesian=True)
 
 
 def _rank_items(comparison: Comparison, test: BayesianFriedman, options: BayesianOptions) -> tuple[list[Table], Figure]:

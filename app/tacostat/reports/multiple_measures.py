@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
-from tacostat.analyses.decisions import DOUBT_CAUSES, DOUBT_REMEDIES, Decisions
+from tacostat.analyses.decisions import Decisions
 from tacostat.analyses.differences import gains
+from tacostat.analyses.doubts import DOUBT_CAUSES, DOUBT_REMEDIES
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.options import Alpha, ReportOptions, Samples, Seed
 from tacostat.analyses.pairs.pairings import RIVALS_DISCUSSED, OnlyPairsOf, Pairings
@@ -66,18 +68,18 @@ class _Joint:
     def scope(self) -> Scope:
         return self.pairings.comparison.scope
 
-    def counts(self, pairs: Pairs, *, first_gaps_fail: bool = False) -> Floats:
+    def counts(self, pairs: Pairs) -> Floats:
         """Count [pair, pattern], over the problems on which the pair has every metric."""
         names, by_metric = self.pairings.comparison.algorithms, []
         for comparison in self.comparisons:
             own = np.array([comparison.index_of(name) for name in names])[pairs]
-            signs = np.sign(gains(comparison, own, first_gaps_fail=first_gaps_fail))
+            signs = np.sign(gains(comparison, own))
             by_metric.append(signs[:, _rows(comparison, self.problems)])
         shared = (signs[~np.isnan(signs).any(axis=1)] for signs in np.stack(by_metric, axis=-1))
         return np.array([pattern_counts(signs, np.zeros_like(signs)) for signs in shared])
 
     def equal_runs_p_values(self, counts: Floats) -> Floats:
-        """Give the cautious p-value of each pair's commonest pattern on equally many runs; 0 if it has those."""
+        """Give the p-value of each pair's commonest pattern on equally many runs; 0 if it has those."""
         names, pairs = self.pairings.comparison.algorithms, self.pairings.pairs
         own = (np.array([each.index_of(name) for name in names])[pairs] for each in self.comparisons)
         fewer = np.stack([each.fewer_runs[tuple(at.T)] for each, at in zip(self.comparisons, own, strict=True)], axis=1)
@@ -88,19 +90,20 @@ class _Joint:
             joint = replace(self, comparisons=cut, pairings=replace(self.pairings, pairs=pairs[rows]))
             again = joint.counts(pairs[rows])
             same = again.argmax(axis=1) == counts[rows].argmax(axis=1)
-            p_values[rows] = np.where(same, joint.cautious_p_values(again), 1)
+            p_values[rows] = np.where(same, joint.checked_p_values(again, "gaps"), 1)
         return p_values
 
-    def cautious_p_values(self, counts: Floats) -> Floats:
-        """Raise each pair's p-value to that with the gaps of either side that wins a metric counted as failures."""
-        pairs, top, cautious = self.pairings.pairs, counts.argmax(axis=1), pattern_exact_p_values(counts)
-        if any(comparison.doubted.any() for comparison in self.comparisons):
+    def checked_p_values(self, counts: Floats, doubt: Literal["gaps", "digits"]) -> Floats:
+        """Raise each pair's p-value to that with the doubt settled against either side that wins a metric."""
+        pairs, top, p_values = self.pairings.pairs, counts.argmax(axis=1), pattern_exact_p_values(counts)
+        if any((each.doubted if doubt == "gaps" else each.rounding_doubted).any() for each in self.comparisons):
+            variants = [c.gaps_against_first if doubt == "gaps" else c.rounding_against_first for c in self.comparisons]
             # Turning a pair round flips every bit, which reverses the order of the patterns.
             for turn, all_lost in ((1, 0), (-1, counts.shape[1] - 1)):
-                again = self.counts(pairs[:, ::turn], first_gaps_fail=True)[:, ::turn]
+                again = replace(self, comparisons=variants).counts(pairs[:, ::turn])[:, ::turn]
                 checked = np.where(again.argmax(axis=1) == top, pattern_exact_p_values(again), 1)
-                cautious = np.maximum(cautious, checked * (top != all_lost))
-        return cautious
+                p_values = np.maximum(p_values, checked * (top != all_lost))
+        return p_values
 
 
 def build(study: Study, options: MeasureOptions) -> Body:
@@ -121,11 +124,12 @@ def build(study: Study, options: MeasureOptions) -> Body:
         p_values = pattern_exact_p_values(counts)
         top = counts.argmax(axis=1)
         dominance = (top == counts.shape[1] - 1) * 1.0 - (top == 0)
-        cautious = joint.cautious_p_values(counts)
-        readings = np.stack([p_values, cautious, np.maximum(cautious, joint.equal_runs_p_values(counts))])
-        adjusted, gaps, runs = adjusted_p_values(readings)
-        found = joint.pairings.decisions(options.alpha, adjusted, dominance, gaps)
-        found = replace(found, checks={**found.checks, "runs": runs})
+        checks = [joint.checked_p_values(counts, "gaps"), joint.checked_p_values(counts, "digits")]
+        raised = np.maximum.accumulate([p_values, *checks, joint.equal_runs_p_values(counts)])
+        adjusted, gaps, digits, runs = adjusted_p_values(raised)
+        found = joint.pairings.decisions(
+            options.alpha, adjusted, dominance, {"gaps": gaps, "digits": digits, "runs": runs}
+        )
         found.record(body)
         body.tables += (
             _test_table(joint, counts, p_values, found, chances, options),

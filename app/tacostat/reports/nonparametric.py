@@ -91,7 +91,7 @@ def _add_comparison(body: Body, sound: SignedRanks, options: NonparametricOption
 def _checks(shown: SignedRanks, sound: SignedRanks) -> dict[Doubt, SignedRanks]:
     """Give the tests that a claim must also pass, where those shown are on raw values."""
     checks: dict[Doubt, SignedRanks] = {}
-    if shown is not sound and len(sound.comparison.close_calls):
+    if shown is not sound and (len(sound.comparison.close_calls) or sound.comparison.rounding_doubted.any()):
         checks["digits"] = SignedRanks.of(replace(sound.comparison, differences="absolute"), sound.method)
     if shown is not sound and sound.comparison.relative:
         checks["units"] = sound

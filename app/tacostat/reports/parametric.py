@@ -9,8 +9,9 @@ from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
-from tacostat.analyses.decisions import Decisions, if_same_side
-from tacostat.analyses.differences import gains
+from tacostat.analyses.decisions import Decisions
+from tacostat.analyses.differences import failures_in, gains
+from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.omnibus import overall_caveat
 from tacostat.analyses.options import Alpha, Control, Differences, Folds, ReportOptions
@@ -31,7 +32,7 @@ from tacostat.stats.anova import repeated_measures_anova
 from tacostat.stats.batches import batches
 from tacostat.stats.moments import Moments
 from tacostat.stats.pairs import Pairs
-from tacostat.stats.parametric import paired_t_tests
+from tacostat.stats.parametric import corrected_t, paired_t_tests
 from tacostat.stats.ties import Floats
 
 
@@ -127,16 +128,12 @@ def _add_anova(body: Body, comparison: Comparison, options: ParametricOptions) -
 
 def _add_paired(body: Body, pairings: Pairings, options: ParametricOptions) -> None:
     comparison = pairings.comparison
-    results = _paired_t_tests(comparison, pairings.pairs)
-    adjusted, advantage = adjusted_p_values(results[:, 2]), np.sign(results[:, 0])
-    rows, leads = pairings.doubted_leads(advantage)
-    cautious = results[:, 2].copy()
-    if rows.size:
-        gain, _, p_values = _paired_t_tests(comparison, leads, first_gaps_fail=True).T
-        cautious[rows] = np.maximum(cautious[rows], if_same_side(p_values, gain, np.ones(1)))
-    decisions = pairings.decisions(options.alpha, adjusted, advantage, adjusted_p_values(cautious))
+    p_values, advantage, means, statistics = _paired_t_tests(comparison, pairings.pairs)
+    checks = checked_p_values(comparison, pairings.pairs, p_values, advantage, _paired_t_tests)
+    adjusted, checks = adjusted_p_values(p_values), {doubt: adjusted_p_values(p) for doubt, p in checks.items()}
+    decisions = pairings.decisions(options.alpha, adjusted, advantage, checks)
     decisions.record(body)
-    results[:, :2] *= -comparison.sign
+    by_sign = " Where a run failed, the test takes only the signs." * bool((np.isnan(means) & (p_values >= 0)).any())
     weights = "Each problem weighs the same, whatever its unit."
     if not comparison.relative:
         weights = "These tests compare means, so the problems with the largest values weigh the most."
@@ -146,12 +143,15 @@ def _add_paired(body: Body, pairings: Pairings, options: ParametricOptions) -> N
             title="Paired t tests across problems",
             caption=f"Two-sided paired t tests of {differences_text(comparison)}, with Holm's "
             "adjustment over the pairs shown. Differences and marks are said of the first algorithm of each pair."
+            + by_sign
             + decisions.legend,
             guide=weights,
             scope=comparison.scope,
             index=pairings.labels,
             columns=["Mean difference", "t", "p-value", "Holm"],
-            data=np.column_stack([results, adjusted]).tolist(),
+            data=np.column_stack(
+                [-comparison.sign * means, -comparison.sign * statistics, p_values, adjusted]
+            ).tolist(),
             style=[Style.FIXED if comparison.relative else comparison.style, Style.FIXED, Style.P_VALUE, Style.P_VALUE],
             **decisions.in_last_column(4),
         )
@@ -159,19 +159,23 @@ def _add_paired(body: Body, pairings: Pairings, options: ParametricOptions) -> N
     if untested := [label for label, p in zip(pairings.labels, adjusted, strict=True) if np.isnan(p)]:
         body.notes.append(
             f"No paired t test was made for {listing(untested, limit=NAMES_LISTED)}: "
-            "a difference is infinite, or is the same on every problem."
+            "the difference is the same on every problem."
         )
     findings = [*_paired_findings(pairings, decisions), *pairings.withheld_findings(decisions)]
     body.findings += (Finding(text, comparison.scope) for text in findings)
 
 
-def _paired_t_tests(comparison: Comparison, pairs: Pairs, *, first_gaps_fail: bool = False) -> Floats:
-    """Give each pair's row of the first's mean gain, t and p."""
-    parts = batches(len(pairs), len(comparison.cube.problems))
-    tests = (
-        paired_t_tests(Moments.of(gains(comparison, pairs[part], first_gaps_fail=first_gaps_fail))) for part in parts
-    )
-    return np.concatenate([np.column_stack([test.estimate, test.statistic, test.p_value]) for test in tests])
+def _paired_t_tests(comparison: Comparison, pairs: Pairs) -> list[Floats]:
+    """Run the paired t test as a `PairTest`, with the first's mean gain and t as further results."""
+    parts = []
+    for part in batches(len(pairs), len(comparison.cube.problems)):
+        found = gains(comparison, pairs[part])
+        test = paired_t_tests(Moments.of(found))
+        parts.append(np.array([test.p_value, np.sign(test.estimate), test.estimate, test.statistic]))
+        if (failed := failures_in(comparison, pairs[part], found)).any():
+            test = corrected_t(np.sign(found[failed]), rho=0)
+            parts[-1][:, failed] = test.p_value, np.sign(test.estimate), np.full(failed.sum(), np.nan), test.statistic
+    return list(np.concatenate(parts, axis=1))
 
 
 def _paired_findings(pairings: Pairings, decisions: Decisions) -> Iterator[str]:
@@ -208,7 +212,7 @@ def _add_within(body: Body, study: Study, pairings: Pairings, checks: RunChecks,
     if untested := np.array(comparison.problems, dtype=object)[np.isnan(tests.p_values).any(axis=1)].tolist():
         body.notes.append(
             f"Some t tests could not be made on {listing(untested, limit=20)}, and the tally leaves them out: "
-            "each algorithm needs 2 runs, all finite, and some must vary."
+            "each algorithm needs 2 runs, and some must vary."
         )
 
 

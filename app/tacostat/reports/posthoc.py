@@ -9,7 +9,7 @@ from pydantic import Field
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.contrasts import contrast_table
 from tacostat.analyses.control import comparisons_with, named_control
-from tacostat.analyses.decisions import if_same_side
+from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.gaps import failures_table
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.mean_ranks import StandardError, mean_ranks_table, published_table
@@ -208,10 +208,7 @@ def _verdicts(ranks: SignedRanks, omnibus: Overall, options: PosthocOptions, con
         advantage=omnibus.mean_ranks - omnibus.mean_ranks[:, None],
         too_few=best_case > alpha and not is_significant(adjusted, alpha).any(),
     )
-    # Mean ranks leave out every problem with a hole, so the pair's own results must bear the claim out.
-    if comparison.has_holes or comparison.doubted.any():
-        own = if_same_side(ranks.cautious_p_values, ranks.effects, verdicts.advantage)
-        verdicts = replace(verdicts, checks={"gaps": own})
+    verdicts = replace(verdicts, checks=ranks.checks_of_ranks(verdicts.advantage))
     if (unequal := comparison.fewer_runs > 0).any():
         own = if_same_side(
             ranks.verdicts(alpha, control=verdicts.control).checks["runs"], ranks.effects, verdicts.advantage

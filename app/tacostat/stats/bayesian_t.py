@@ -24,6 +24,10 @@ class StudentPosterior:
     scale: Floats
     df: NDArray[np.intp]
 
+    @property
+    def areas(self) -> Floats:
+        return np.stack([self.left, self.rope, self.right], axis=-1)
+
 
 def bayesian_correlated_t(differences: Floats, *, rope: float = 0.01, rho: float | None = None) -> StudentPosterior:
     """Run the Bayesian correlated t test.

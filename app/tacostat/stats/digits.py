@@ -14,6 +14,11 @@ FEWEST_ROUNDED = 3
 SHORT_NUMBERS_DIGITS = 8
 """Those are trusted to so many digits only, since 1.0000000e+02 is read as 100 too."""
 
+ENOUGH_DIGITS = 6
+"""Values with so many significant digits are near enough to count as printed, apart from their ties."""
+
+# What is left of 0 by sums of terms from about 1 to a few thousand.
+_NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _VALUES_LOOKED_AT = 500
 _TRAILING_ZEROS = np.array([4] + [len(str(n)) - len(str(n).rstrip("0")) for n in range(1, 10_000)], dtype=np.int8)
@@ -51,6 +56,11 @@ class Printing:
             exponents = np.floor(np.log10(np.abs(values))) + 1 - self.digits
             return np.asarray(10.0 ** np.fmax(np.where(np.isfinite(values), exponents, -np.inf), -self.decimals))
 
+    def errors(self, values: Floats) -> Floats:
+        """Half a step where values show fewer than `ENOUGH_DIGITS`, and otherwise 0."""
+        steps = self.steps(values)
+        return np.where(steps > np.abs(values) * 10.0 ** (1 - ENOUGH_DIGITS) * (1 + _SLACK), steps / 2, 0)
+
     def rounded(self, values: Floats, halves_towards: Floats) -> Floats:
         """Print the values in this format. A half may itself be rounded, so the caller says which way it goes."""
         steps = self.steps(values)
@@ -65,6 +75,21 @@ def within_rounding(x: Floats, y: Floats, of_x: Printing, of_y: Printing) -> NDA
     steps = of_x.steps(smaller), of_y.steps(smaller)
     with np.errstate(all="ignore"):
         return np.asarray((steps[0] != steps[1]) & (np.abs(x - y) <= np.maximum(*steps) * (0.5 + _SLACK)))
+
+
+def is_noise(runs: Floats) -> NDArray[np.bool_]:
+    """Find the values that are what floating point leaves of 0, such as 4.44e-16 on Ackley's function.
+
+    A difference of nearly equal terms has only a few binary digits. All the tiny runs along the last axis must.
+    """
+    sizes = np.abs(runs)
+    tiny = (sizes > _NOISE_FROM) & (sizes < _NOISE_TO)
+    if tiny.any():
+        leading = np.frexp(sizes[tiny])[0] * 16
+        long = tiny.copy()
+        long[tiny] = np.abs(leading / np.rint(leading) - 1) > 0.003
+        tiny &= ~long.any(axis=-1, keepdims=True)
+    return np.asarray(tiny)
 
 
 def within_tolerance(x: Floats, y: Floats, tolerance: float) -> NDArray[np.bool_]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
-from tacostat.analyses.decisions import if_same_side
 from tacostat.analyses.differences import gains
+from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.marks import is_best, is_significant
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
@@ -145,7 +145,7 @@ def _without_each_problem(ranks: SignedRanks, family: Pairs, repeated: NDArray[n
         tests = signed_rank_without_each(gains(comparison, pairs[part]), method=ranks.method)
         p_values[:, part], outcomes[:, part] = tests.p_value.T, np.sign(tests.rank_biserial.T)
         if len(at := part.start + np.flatnonzero(comparison.doubted[leader_first[part, 0]])):
-            failed = gains(comparison, leader_first[at], first_gaps_fail=True)
+            failed = gains(comparison.gaps_against_first, leader_first[at])
             tests = signed_rank_without_each(failed, method=ranks.method)
             checked = if_same_side(tests.p_value, tests.rank_biserial, np.ones(1))
             p_values[:, at] = np.maximum(p_values[:, at], checked.T)

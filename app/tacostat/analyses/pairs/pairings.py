@@ -1,6 +1,6 @@
 """The pairs of a table with one row for each, and the algorithm that its findings speak of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Self
@@ -11,8 +11,8 @@ from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import named_control
-from tacostat.analyses.decisions import DOUBT_CAUSES, DOUBT_REMEDIES, Decisions, if_same_side
-from tacostat.analyses.gaps import gaps_at_fault
+from tacostat.analyses.decisions import Decisions
+from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.marks import is_best
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.document.claim import Doubt
@@ -80,23 +80,29 @@ class Pairings:
         return np.flatnonzero((self.pairs == self.subject).any(axis=1))
 
     def decisions(
-        self, alpha: float, adjusted: Floats, advantage: Floats, gaps: Floats | None, *, bayesian: bool = False
+        self,
+        alpha: float,
+        adjusted: Floats,
+        advantage: Floats,
+        checks: Mapping[Doubt, Floats],
+        *,
+        bayesian: bool = False,
     ) -> Decisions:
-        """Decide each pair across the problems. `gaps` is the check with its leader's gaps as failures, if any.
+        """Decide each pair across the problems. `checks` are the test's own, of gaps and rounding.
 
         Where the numbers of runs or the units could make a lead, the pair's signed-rank test without them must agree.
         """
         comparison, at = self.comparison, tuple(self.pairs.T)
-        checks: dict[Doubt, Floats] = {} if gaps is None else {"gaps": gaps}
+        checks = dict(checks)
 
         def agreeing(ranks: SignedRanks) -> Floats:
-            p_values = if_same_side(ranks.equal_runs_p_values[at], ranks.effects[at], advantage)
+            p_values = if_same_side(ranks.checks.get("runs", ranks.cautious_p_values)[at], ranks.effects[at], advantage)
             if not bayesian:
                 return adjusted_p_values(p_values)
             # A probability looks at one tail, and no few problems can show more than a clean sweep.
             return np.where((p_values < 1) & (p_values <= 2.0 ** (1 - comparison.shared[at])), 0, p_values / 2)
 
-        if (unequal := comparison.fewer_runs[at] > 0).any():
+        if "runs" not in checks and (unequal := comparison.fewer_runs[at] > 0).any():
             checks["runs"] = np.where(unequal, agreeing(SignedRanks.of(comparison, "auto")), 0)
         if comparison.units_in_doubt and len(comparison.problems) > 1:
             checks["units"] = agreeing(SignedRanks.of(replace(comparison, differences="relative"), "auto"))
@@ -111,28 +117,13 @@ class Pairings:
             bayesian=bayesian,
         )
 
-    def doubted_leads(self, advantage: Floats) -> tuple[NDArray[np.intp], Pairs]:
-        """Find the rows whose leader has gaps that may be failures, and give those pairs with the leader first."""
-        leader_first = np.where(advantage[:, None] < 0, self.pairs[:, ::-1], self.pairs)
-        rows = np.flatnonzero((np.abs(advantage) > 0) & self.comparison.doubted[leader_first[:, 0]])
-        return rows, leader_first[rows]
-
-    def withheld_findings(self, decisions: Decisions) -> list[str]:
-        """Say which leads across the problems are not claimed, and why; nothing where there is none."""
-        names, sentences = self.comparison.algorithms, []
-        for doubt in decisions.checks:
-            if not (rows := np.flatnonzero(decisions.withheld_for(doubt))).size:
-                continue
-            leads = np.where(decisions.leads[rows, None] > 0, self.pairs[rows], self.pairs[rows, ::-1]).tolist()
-            ahead = listing((f"{names[a]} comes out ahead of {names[b]}" for a, b in leads), limit=RIVALS_DISCUSSED)
-            cause = DOUBT_CAUSES[doubt]
-            if doubt == "gaps":
-                cause = f"it depends on the gaps: {gaps_at_fault(self.comparison, (a for a, _ in leads))}"
-            sentences.append(
-                f"On the results that there are, {ahead}, but that is not claimed, since {cause}. "
-                f"{DOUBT_REMEDIES[doubt]}"
-            )
-        return sentences
+    def withheld_findings(self, decisions: Decisions) -> Iterator[str]:
+        """Say which leads across the problems are not claimed, and why."""
+        names = self.comparison.algorithms
+        for leads, cause, remedy in decisions.explanations():
+            pairs = np.where(leads[:, None] > 0, self.pairs, self.pairs[:, ::-1])[leads != 0].tolist()
+            ahead = listing((f"{names[a]} comes out ahead of {names[b]}" for a, b in pairs), limit=RIVALS_DISCUSSED)
+            yield f"On the results that there are, {ahead}, but that is not claimed, since {cause}. {remedy}"
 
     def drawn(self, notes: list[str]) -> NDArray[np.intp]:
         """Pick the rows that get a figure: with more than ten algorithms only the subject's, which is noted."""

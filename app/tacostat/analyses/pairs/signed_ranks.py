@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.analyses.comparison import Comparison, Mask
-from tacostat.analyses.decisions import if_same_side
+from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import loss_differences
+from tacostat.analyses.doubts import checked_p_values, if_same_side
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.pairs.verdicts import Verdicts
 from tacostat.analyses.phrases import differences_text, method_text
 from tacostat.document.claim import Doubt
 from tacostat.stats.adjust import Adjustment, adjusted_p_values, least_adjusted
-from tacostat.stats.pairs import pairs_of, square
+from tacostat.stats.pairs import Pairs, pairs_of, square
 from tacostat.stats.signed_rank import signed_rank_rows, smallest_p_value
 from tacostat.stats.tails import RankMethod
 from tacostat.stats.ties import Floats
@@ -69,35 +69,34 @@ class SignedRanks:
         return np.asarray((self.rank_sums - self.rank_sums.T) / np.maximum(self.rank_sums + self.rank_sums.T, 1))
 
     @cached_property
-    def cautious_p_values(self) -> Floats:
-        """The larger of each p-value and that with the gaps of the algorithm ahead counted as failures."""
-        return self._checked(self.p_values, self.comparison, self.comparison.doubted[:, None])
+    def checks(self) -> dict[Doubt, Floats]:
+        """The unadjusted p-values under each doubt that the data leaves."""
 
-    @cached_property
-    def equal_runs_p_values(self) -> Floats:
-        """The larger of each cautious p-value and that on means of equally many runs."""
-        p_values, fewer = self.cautious_p_values, self.comparison.fewer_runs
-        for runs in track(np.unique(fewer[fewer > 0]).tolist(), "Comparing equally many runs"):
-            p_values = self._checked(p_values, self.comparison.with_most_runs(runs), fewer == runs)
-        return p_values
+        def test(variant: Comparison, pairs: Pairs) -> tuple[Floats, Floats]:
+            tests = signed_rank_rows(loss_differences(variant, pairs), method=self.method)
+            return tests.p_value, -tests.rank_biserial
 
-    def _checked(self, p_values: Floats, reading: Comparison, where: Mask) -> Floats:
-        """Raise some pairs' p-values to those of the same leads in another reading, with the leader's gaps failed."""
-        pairs, raised = np.argwhere((self.effects > 0) & where), p_values.copy()
-        if len(pairs):
-            differences = loss_differences(reading, pairs, first_gaps_fail=bool(reading.doubted.any()))
-            tests, (ahead, behind) = signed_rank_rows(differences, method=self.method), pairs.T
-            checked = if_same_side(tests.p_value, -tests.rank_biserial, np.ones(len(pairs)))
-            raised[ahead, behind] = raised[behind, ahead] = np.maximum(raised[ahead, behind], checked)
-        return raised
+        at = np.nonzero(self.effects > 0)
+        leads = np.column_stack(at)
+        checks = checked_p_values(self.comparison, leads, self.p_values[at], self.effects[at], test, runs=True)
+        return {doubt: np.fmax(self.p_values, square(len(self.wins), leads, p, p)) for doubt, p in checks.items()}
 
     @property
-    def checks(self) -> dict[Doubt, Floats]:
-        """The unadjusted p-values under each other reading that the data calls for."""
-        checks: dict[Doubt, Floats] = {"gaps": self.cautious_p_values} if self.comparison.doubted.any() else {}
-        if self.comparison.fewer_runs.any():
-            checks["runs"] = self.equal_runs_p_values
-        return checks
+    def cautious_p_values(self) -> Floats:
+        """The larger of each p-value and that with the gaps of the algorithm ahead counted as failures."""
+        return self.checks.get("gaps", self.p_values)
+
+    def checks_of_ranks(self, advantage: Floats, at: Any = ...) -> dict[Doubt, Floats]:
+        """Check the leads of a test of mean ranks, on the pairs `at`, where holes, gaps or rounding could move those.
+
+        The pair's own test must then agree, under the same doubts.
+        """
+        comparison, own = self.comparison, dict[Doubt, Floats]()
+        if comparison.has_holes or comparison.doubted.any():
+            own["gaps"] = self.cautious_p_values
+        if "digits" in self.checks:
+            own["digits"] = self.checks["digits"] * comparison.rounding_doubted
+        return {doubt: if_same_side(p_values[at], self.effects[at], advantage) for doubt, p_values in own.items()}
 
     @cached_property
     def customary(self) -> Self:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
-from tacostat.analyses.decisions import Decisions, if_same_side
+from tacostat.analyses.decisions import Decisions
+from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.phrases import NAMES_LISTED, Correction, adjustment_text, span_text
 from tacostat.document import Body, Mark
 from tacostat.document.claim import Doubt

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tacostat.analyses.decisions import DOUBT_CAUSES, DOUBT_REMEDIES
+from tacostat.analyses.doubts import DOUBT_CAUSES, DOUBT_REMEDIES
 from tacostat.analyses.gaps import gaps_at_fault
 from tacostat.analyses.pairs.verdicts import Verdicts, named_rivals, p_values_text
 from tacostat.analyses.phrases import span_text

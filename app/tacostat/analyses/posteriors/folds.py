@@ -7,9 +7,10 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.analyses.decisions import Decisions, if_same_side
-from tacostat.analyses.differences import run_gains
-from tacostat.analyses.gaps import BOTH_ANSWERS, gaps_at_fault
+from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.decisions import Decisions
+from tacostat.analyses.differences import failures_in, run_gains
+from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.pairs.pairings import RIVALS_DISCUSSED, Pairings
 from tacostat.analyses.posteriors.chances import (
     UNDECIDED,
@@ -44,22 +45,23 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
     scope, problems, rope = comparison.scope, comparison.problems, Rope.of(comparison, options)
     overlap = overlap_of(study, comparison, options.test_share)
 
-    def posterior(pairs: Pairs, *, first_gaps_fail: bool = False) -> StudentPosterior:
-        gains = run_gains(comparison, pairs, relative=rope.relative, first_gaps_fail=first_gaps_fail)
-        return correlated_posteriors(0 - comparison.sign * gains, rope=rope.width, rho=overlap.rho)
+    gains_of = partial(run_gains, relative=rope.relative)
 
-    def chances_of(pairs: Pairs, *, first_gaps_fail: bool = False) -> Floats:
-        tracked = track(list(batches(len(pairs), comparison.cube.values[0].size)), "Testing each problem")
-        parts = (posterior(pairs[part], first_gaps_fail=first_gaps_fail) for part in tracked)
-        return oriented(np.concatenate([np.stack([p.left, p.rope, p.right], axis=-1) for p in parts]), comparison.sign)
+    def posterior(gains: Floats, width: float) -> StudentPosterior:
+        return correlated_posteriors(0 - comparison.sign * gains, rope=width, rho=overlap.rho)
 
-    chances = chances_of(pairings.pairs)
+    def chances_of(variant: Comparison, pairs: Pairs) -> Floats:
+        parts = []
+        for part in track(list(batches(len(pairs), comparison.cube.values[0].size)), "Testing each problem"):
+            gains = gains_of(variant, pairs[part])
+            parts.append(posterior(gains, rope.width).areas)
+            if (failed := failures_in(variant, pairs[part], gains)).any():
+                parts[-1][failed] = posterior(np.sign(gains[failed]) * (np.abs(gains[failed]) > rope.width), 0).areas
+        return oriented(np.concatenate(parts), comparison.sign)
+
+    chances = chances_of(comparison, pairings.pairs)
     doubts, advantage = lead_of(chances)
-    cautious = doubts.copy()
-    for side, turned in ((1, pairings.pairs), (-1, pairings.pairs[:, ::-1])):
-        if (doubted := comparison.doubted[turned[:, 0]]).any():
-            checked = if_same_side(*lead_of(chances_of(turned[doubted], first_gaps_fail=True)), np.ones(1))
-            cautious[doubted] = np.maximum(cautious[doubted], checked * (side * advantage[doubted] > 0))
+    checks = checked_p_values(comparison, pairings.pairs, doubts, advantage, lambda *given: lead_of(chances_of(*given)))
 
     def decided_for(rows: NDArray[np.intp]) -> Decisions:
         return Decisions(
@@ -70,7 +72,7 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
             alpha=alpha,
             adjusted=doubts[rows],
             advantage=advantage[rows],
-            checks={"gaps": cautious[rows]},
+            checks={doubt: p_values[rows] for doubt, p_values in checks.items()},
             bayesian=True,
         )
 
@@ -81,6 +83,8 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
         averages = np.nansum(chances, axis=1) / tested.sum(axis=1, keepdims=True)
 
     method = f"On {rope.caption}; {overlap.text}."
+    if not rope.relative and np.isinf(comparison.runs).any():
+        method += " Where a run failed, the test takes only the signs of the differences beyond the rope."
     if len(problems) == 1:
         title = f"Bayesian correlated t test on {problems[0]}"
         body.tables.append(chances_table("bayesian", title, method, scope, pairings.labels, averages, found))
@@ -101,12 +105,9 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
             chances_table("bayesian-by-problem", title, method, scope, labels, detail, decided_for(rows))
         )
     decided_for(rows).record(body)
-    if withheld := int(np.count_nonzero(found.leads)):
-        leaders = np.where(found.leads > 0, pairings.pairs[:, :1], pairings.pairs[:, 1:])[found.leads != 0]
-        text = (
-            f"In {counted(withheld, 'test')} an algorithm comes out ahead, but that is not claimed, since it depends "
-            f"on the gaps: {gaps_at_fault(comparison, leaders.tolist())}. {BOTH_ANSWERS}"
-        )
+    for leads, cause, remedy in found.explanations():
+        tests = counted(int(np.count_nonzero(leads)), "test")
+        text = f"In {tests} an algorithm comes out ahead, but that is not claimed, since {cause}. {remedy}"
         body.findings.append(Finding(text, scope))
     body.findings.append(Finding(rope.finding, scope))
     if tested[rows].sum() > _MOST_DENSITIES:
@@ -114,11 +115,13 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
             f"Only the first {_MOST_DENSITIES} posterior densities are drawn. "
             "Name a control, or keep fewer algorithms, to see others."
         )
-    body.figures += _figures(pairings, rows, posterior(pairings.pairs[rows]), rope, alpha)
+    body.figures += _figures(
+        pairings, rows, posterior(gains_of(comparison, pairings.pairs[rows]), rope.width), rope, alpha
+    )
 
 
 def _note_untested(body: Body, pairings: Pairings, tested: NDArray[np.bool_]) -> None:
-    reason = "at least 2 folds that both algorithms ran, and finite differences between them"
+    reason = "at least 2 folds that both algorithms ran"
     if not tested.any():
         raise InputError(
             f"The correlated t test needs {reason}. Upload the result of every fold, or choose the signed-rank test."

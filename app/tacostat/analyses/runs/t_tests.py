@@ -1,14 +1,16 @@
 """The parametric tests within each problem."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.doubts import PairTest
 from tacostat.analyses.pairs.pairings import Pairings
 from tacostat.analyses.runs.resampling import Overlap
-from tacostat.analyses.runs.tests import ControlTests, PairTest, corrected_t_tests, run_family
+from tacostat.analyses.runs.tests import ControlTests, corrected_t_tests, mann_whitney_tests, run_family
 from tacostat.document import Style, Table
 from tacostat.stats.adjust import adjusted_p_values
 from tacostat.stats.anova import one_way_anovas
@@ -25,12 +27,13 @@ def run_t_tests(
     comparison, control = pairings.comparison, pairings.subject
     rivals = [index for index in range(len(comparison.algorithms)) if index != control]
     if overlap:
-        test: PairTest = partial(corrected_t_tests, comparison, overlap.rho)
+        test: PairTest = partial(corrected_t_tests, rho=overlap.rho)
         name = f"corrected resampled t tests ({overlap.text})"
     else:
-        test = partial(_independent_t_tests, comparison, moments, pooled)
+        test = partial(_independent_t_tests, moments=moments, pooled=pooled)
         name = "Student's t tests" if pooled else "Welch's t tests"
-    found, cautious = run_family(comparison, control, rivals, test, all_pairs=not pairings.named)
+        name += " (Mann-Whitney's where a run failed)" * bool(np.isinf(moments.mean).any())
+    found, checks = run_family(comparison, control, rivals, test, all_pairs=not pairings.named)
     return ControlTests(
         comparison=comparison,
         control=control,
@@ -41,23 +44,28 @@ def run_t_tests(
         paired=overlap is not None,
         test=f"Two-sided {name}",
         family_p_values=found[0],
-        cautious_p_values=cautious,
+        checks=checks,
         advantage=found[1][:, : len(rivals)],
     )
 
 
-def _independent_t_tests(
-    comparison: Comparison, moments: Moments, pooled: bool, pairs: Pairs, first_gaps_fail: bool
-) -> Sequence[Floats]:
-    """Run the t test as a `PairTest`. Means that tie have p = 1, and a failed run leaves no test."""
+def _independent_t_tests(comparison: Comparison, pairs: Pairs, moments: Moments, pooled: bool) -> Sequence[Floats]:
+    """Run the t test as a `PairTest`. Means that tie have p = 1. A failed run has no size, so its pair is ranked."""
+    if comparison.first_rounded_well:
+        moments = Moments.of(comparison.runs.swapaxes(0, 1))
     first, second = moments[:, pairs[:, 0]], moments[:, pairs[:, 1]]
+    tied = comparison.widens_ties and comparison.too_close(first.mean.T, second.mean.T, pairs)
+    if comparison.first_rounded_well:
+        errors = comparison.rounding_errors[comparison.kept][:, pairs].sum(axis=2)
+        first = replace(first, mean=first.mean + comparison.sign * errors)
     test = independent_t_tests(first, second, pooled=pooled)
-    p_values = test.p_value.T
-    if comparison.widens_ties:
-        p_values = np.where(comparison.too_close(first.mean.T, second.mean.T, pairs), 1.0, p_values)
-    if first_gaps_fail:
-        p_values = np.where(comparison.cube.gaps[pairs[:, 0]][:, comparison.kept].any(axis=2), np.nan, p_values)
-    return p_values, -comparison.sign * np.sign(test.estimate.T)
+    found = np.array([np.where(tied, 1.0, test.p_value.T), -comparison.sign * np.sign(test.estimate.T)])
+    if (failed := (np.isinf(first.mean) | np.isinf(second.mean)).T).any():
+        found = np.where(failed, mann_whitney_tests(comparison, pairs)[:2], found)
+    if comparison.first_gaps_fail:
+        # A gap may hide any size.
+        found[0, comparison.cube.gaps[pairs[:, 0]][:, comparison.kept].any(axis=2) & ~failed] = np.nan
+    return list(found)
 
 
 def anova_by_problem(pairings: Pairings, moments: Moments) -> Table:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.decisions import WITHHELD_SIGN
-from tacostat.analyses.gaps import BOTH_ANSWERS, gaps_at_fault
 from tacostat.analyses.marks import best_marks
 from tacostat.analyses.phrases import NAMES_LISTED, marks_text, span_text
 from tacostat.analyses.runs.tests import ControlTests, RunTests
@@ -186,17 +185,16 @@ def tally_findings(tests: ControlTests) -> list[str]:
 
 def withheld_run_findings(tests: ControlTests, *, advice: bool = True) -> list[str]:
     """Say on which problems a lead is not claimed, and why. Without `advice` no option is named, as in a paper."""
-    comparison, leads = tests.comparison, tests.decisions.leads
-    if not leads.any():
-        return []
-    winners = [tests.control] * bool((leads > 0).any()) + list(compress(tests.rivals, leads.min(axis=0) < 0))
-    problems = listing(compress(comparison.problems, np.abs(leads).max(axis=1)), limit=NAMES_LISTED)
-    sides = {"ahead": np.count_nonzero(leads > 0), "behind": np.count_nonzero(leads < 0)}
-    found = listing(f"{side} in {counted(int(count), 'test')}" for side, count in sides.items() if count)
-    return [
-        f"On the runs that there are, {tests.control_name} comes out {found} (on {problems}), but that is not claimed, "
-        f"since it depends on the gaps: {gaps_at_fault(comparison, winners)}.{f' {BOTH_ANSWERS}' * advice}"
-    ]
+    sentences = []
+    for leads, cause, remedy in tests.decisions.explanations():
+        problems = listing(compress(tests.comparison.problems, np.abs(leads).max(axis=1)), limit=NAMES_LISTED)
+        sides = {"ahead": np.count_nonzero(leads > 0), "behind": np.count_nonzero(leads < 0)}
+        found = listing(f"{side} in {counted(int(count), 'test')}" for side, count in sides.items() if count)
+        sentences.append(
+            f"On the runs that there are, {tests.control_name} comes out {found} (on {problems}), but that is not "
+            f"claimed, since {cause}.{f' {remedy}' * advice}"
+        )
+    return sentences
 
 
 def _tally_sentences(tests: ControlTests) -> list[str]:

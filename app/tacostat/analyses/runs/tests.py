@@ -1,7 +1,7 @@
 """On each problem, the control's runs against each rival's."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal
@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
-from tacostat.analyses.decisions import Decisions, if_same_side
-from tacostat.analyses.differences import run_gains, tied_runs
+from tacostat.analyses.decisions import Decisions
+from tacostat.analyses.differences import failures_in, run_gains, tied_runs
+from tacostat.analyses.doubts import PairTest, checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.phrases import adjustment_text, method_text
 from tacostat.analyses.runs.resampling import overlap_of
 from tacostat.analyses.study import Study
 from tacostat.document import Body
+from tacostat.document.claim import Doubt
 from tacostat.document.prose import counted
 from tacostat.stats.adjust import Adjustment, adjusted_p_values, least_adjusted
 from tacostat.stats.batches import batches
@@ -29,9 +31,6 @@ from tacostat.work_budget import expect, track
 
 Family = Literal["each problem", "whole table"]
 """Over which tests the p-values are adjusted. A claim that rests on any one cell needs the whole table."""
-
-PairTest = Callable[[Pairs, bool], Sequence[Floats]]
-"""From pairs, and whether the gaps of their first fail, to [pair, problem] of p-values and the first's advantage."""
 
 _BATCH_VALUES = 1 << 18
 # With so many runs on each side, no table of any size has too few.
@@ -57,8 +56,8 @@ class ControlTests:
     """[problem, pair]: first the control's pairs, then any between rivals. NaN is no test."""
     untested_pairs: int = 0
     """Further pairs of the family. They count with p = 1, so that testing them could only lower an adjusted value."""
-    cautious_p_values: Floats | None
-    """The same, raised to those with the gaps of the algorithm ahead counted as failures; None with no such gaps."""
+    checks: Mapping[Doubt, Floats]
+    """The family's p-values under each doubt that the data leaves."""
     advantage: Floats
     """Positive where the test favours the control."""
 
@@ -100,7 +99,7 @@ class ControlTests:
             alpha=self.alpha,
             adjusted=self.adjusted,
             advantage=self.advantage,
-            checks={} if self.cautious_p_values is None else {"gaps": self._adjusted(self.cautious_p_values)},
+            checks={doubt: self._adjusted(p_values) for doubt, p_values in self.checks.items()},
         )
 
     def record(self, body: Body) -> None:
@@ -186,10 +185,10 @@ def run_tests_of(
         rivals = [rival for rival in np.flatnonzero(comparison.has_runs).tolist() if rival != index]
         if paired:
             overlap = overlap_of(study, comparison, test_share)
-            pair_test: PairTest = partial(corrected_t_tests, comparison, overlap.rho)
+            pair_test: PairTest = partial(corrected_t_tests, rho=overlap.rho)
         else:
-            pair_test = partial(_mann_whitney_tests, comparison, method)
-        found, cautious = run_family(comparison, index, rivals, pair_test, all_pairs=False)
+            pair_test = partial(mann_whitney_tests, method=method)
+        found, checks = run_family(comparison, index, rivals, pair_test, all_pairs=False)
         if paired:
             test = f"Two-sided corrected resampled t tests of Nadeau and Bengio ({overlap.text})"
         else:
@@ -206,7 +205,7 @@ def run_tests_of(
                 test=test,
                 family_p_values=found[0],
                 untested_pairs=0 if named else math.comb(len(rivals), 2),
-                cautious_p_values=cautious,
+                checks=checks,
                 advantage=found[1],
                 superiority=found[2],
             )
@@ -216,51 +215,35 @@ def run_tests_of(
 
 def run_family(
     comparison: Comparison, control: int, rivals: list[int], test: PairTest, *, all_pairs: bool
-) -> tuple[Floats, Floats | None]:
-    """Run a test on the pairs of `ControlTests`. Give its results, [quantity, problem, pair], and the cautious p."""
+) -> tuple[Floats, dict[Doubt, Floats]]:
+    """Run a test on the pairs of `ControlTests`. Give its results, [quantity, problem, pair], and their checks."""
     pairs = np.array([(control, rival) for rival in rivals])
     if all_pairs:
         pairs = np.vstack([pairs, np.array(rivals)[pairs_of(len(rivals))]])
 
-    def results(of: Pairs, first_gaps_fail: bool) -> Floats:
+    def results(variant: Comparison, of: Pairs) -> list[Floats]:
         parts = batches(len(of), comparison.cube.values[0].size, _BATCH_VALUES)
-        return np.concatenate([np.stack(test(of[part], first_gaps_fail)) for part in parts], axis=1).transpose(0, 2, 1)
+        return list(np.concatenate([np.stack(test(variant, of[part])) for part in parts], axis=1))
 
-    found = results(pairs, first_gaps_fail=False)
-    if not comparison.doubted.any():
-        return found, None
-    cautious = found[0].copy()
-    for side, turned in ((1, pairs), (-1, pairs[:, ::-1])):
-        if (doubted := comparison.doubted[turned[:, 0]]).any():
-            p_values, advantage, *_ = results(turned[doubted], first_gaps_fail=True)
-            ahead = side * found[1][:, doubted] > 0
-            cautious[:, doubted] = np.maximum(
-                cautious[:, doubted], ahead * if_same_side(p_values, advantage, np.ones(1))
-            )
-    return found, cautious
+    found = results(comparison, pairs)
+    checks = checked_p_values(comparison, pairs, found[0], found[1], results)
+    return np.transpose(found, (0, 2, 1)), {doubt: p_values.T for doubt, p_values in checks.items()}
 
 
-def corrected_t_tests(comparison: Comparison, rho: float, pairs: Pairs, first_gaps_fail: bool) -> Sequence[Floats]:
-    """Run the corrected t test as a `PairTest`, with the share of the runs won as a third result.
-
-    A failed run has no size, so where there is one the test is of the signs. A gap that may hide any size has no test.
-    """
-    gains = run_gains(comparison, pairs, first_gaps_fail=first_gaps_fail)
-    by_sign = np.isinf(gains).any(axis=2)
-    if first_gaps_fail:
-        by_sign &= ~comparison.cube.gaps[pairs[:, 0]][:, comparison.kept].any(axis=2)
-    gains[by_sign] = np.sign(gains[by_sign])
+def corrected_t_tests(comparison: Comparison, pairs: Pairs, rho: float) -> Sequence[Floats]:
+    """Run the corrected t test as a `PairTest`, with the share of the runs won as a third result."""
+    gains = run_gains(comparison, pairs)
+    failed = failures_in(comparison, pairs, gains)
+    gains[failed] = np.sign(gains[failed])
     tests = corrected_t(gains, rho=rho)
     with np.errstate(invalid="ignore"):
         won = ((gains > 0).sum(axis=2) + (gains == 0).sum(axis=2) / 2) / (~np.isnan(gains)).sum(axis=2)
     return tests.p_value, tests.estimate, won
 
 
-def _mann_whitney_tests(
-    comparison: Comparison, method: RankMethod, pairs: Pairs, first_gaps_fail: bool
-) -> Sequence[Floats]:
+def mann_whitney_tests(comparison: Comparison, pairs: Pairs, method: RankMethod = "auto") -> Sequence[Floats]:
     """Run the Mann-Whitney test as a `PairTest`, with A12 and whether it was exact as further results."""
-    losses = tied_runs(comparison, pairs, first_gaps_fail=first_gaps_fail)
+    losses = tied_runs(comparison, pairs)
     one_first = not comparison.widens_ties and (pairs[:, 0] == pairs[0, 0]).all()
     tests = mann_whitney(losses[:, 1], losses[: 1 if one_first else None, 0], method=method)
     return tests.p_value, tests.superiority - 0.5, tests.superiority, tests.exact.astype(np.float64)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tacostat.analyses.decisions import DOUBT_CAUSES
+from tacostat.analyses.doubts import DOUBT_CAUSES
 from tacostat.analyses.gaps import gaps_at_fault
 from tacostat.analyses.marks import is_best, is_significant
 from tacostat.analyses.omnibus import overall_caveat, rejects

@@ -18,7 +18,7 @@ _BY_SETTING: Wording = {
     ("better", "no evidence"): ("The lead of {name} is not significant against {}.", "against", "or"),
     ("worse", "no evidence"): ("No significant deficit of {name} shows against {}.", "against", "or"),
     (None, "not claimed"): (
-        "A difference from {} is not claimed, owing to missing or unequal runs.",
+        "A difference from {} is not claimed, owing to gaps, unequal runs or rounding.",
         "from",
         "and",
     ),
@@ -28,7 +28,7 @@ _BY_METRIC: Wording = {
     (None, "better"): ("In its favour, {name} proves significantly better than {}.", "than", "and"),
     ("better", "no evidence"): ("There is no longer evidence of a lead over {}.", "over", "or"),
     ("worse", "no evidence"): ("No significant deficit remains to {}.", "to", "or"),
-    (None, "not claimed"): ("Missing or unequally many runs leave open the comparison with {}.", "with", "and"),
+    (None, "not claimed"): ("Gaps, unequal runs or rounding leave open the comparison with {}.", "with", "and"),
 }
 
 

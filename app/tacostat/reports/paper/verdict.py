@@ -59,7 +59,7 @@ def _summary(plan: Plan) -> list[str]:
     if any("no evidence" in standings[rival] for rival in plan.rivals if rival not in undecided):
         sentences.append("The other comparisons show no evidence of a difference.")
     if withheld := [rival for rival, found in standings.items() if "not claimed" in found]:
-        cause = "they depend on missing or unequally many runs"
+        cause = "they depend on missing or unequally many runs, or on rounding"
         sentences.append(f"Some differences from {named(withheld)} are not claimed, since {cause}.")
     if untested := [rival for rival, found in standings.items() if {None, "not tested"} & set(found)]:
         sentences.append(f"Not every {plan.setting_noun} allows a test against {named(untested, 'or')}.")
