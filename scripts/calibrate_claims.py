@@ -4,15 +4,17 @@ import argparse
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
+from tacostat.analyses.pairs.verdicts import Verdicts
 from tacostat.analyses.study import Study
 from tacostat.document import Body, Claim
-from tacostat.reports import report_type
+from tacostat.reports.paper.options import PaperOptions
+from tacostat.reports.paper.plan import Plan
 from tacostat.results import Results
 from tacostat.results.model import MISSING
 from tacostat.stats.ties import Floats
@@ -136,10 +138,12 @@ def results_of(values: Floats, *, gaps: bool = True) -> Results:
     return results
 
 
-def paper_of(results: Results, options: Mapping[str, object]) -> Body:
-    declared = report_type("paper")
-    chosen = declared.options(direction="min", **options)
-    return declared.build(Study(results, chosen), chosen)
+def paper_of(results: Results, options: Mapping[str, Any]) -> tuple[Body, Verdicts]:
+    """Give the claims of `paper` and the verdicts behind them, without writing its tables and text."""
+    chosen, body = PaperOptions(direction="min", **options), Body()
+    setting = Plan.of(Study(results, chosen, figures_only=True), chosen).lead
+    setting.record(body)
+    return body, setting.verdicts
 
 
 def classic_of(results: Results, aggregate: Literal["mean", "median"]) -> Body:
@@ -157,54 +161,57 @@ class Rates:
     classic_false: float = 0
     power: float = 0
     withheld: float = 0
+    on_medians: float = 0
+    """Withheld for the gaps, and said to hold on medians."""
     classic_power: float = 0
 
 
 def measure(scenario: Scenario, trials: int) -> Rates:
     """Count the experiments with any claim where none is true, and those in which a real lead over A2 is claimed."""
-    rates, power_trials = Rates(), trials // 2 or 1
+    rates = Rates()
 
-    def both(lead: float, seed: int) -> tuple[Body, Body]:
+    def both(lead: float, seed: int) -> tuple[Body, Verdicts, Body]:
         # Every scenario disturbs the same experiments, so that its rates differ by the disturbance alone.
         rng = np.random.default_rng([seed, lead > 0])
         results = results_of(scenario.disturb(errors(rng, lead), rng), gaps=scenario.gaps)
         options = {"control": "A1" if scenario.named else None, "aggregate": scenario.aggregate}
-        return paper_of(results, options), classic_of(results, scenario.aggregate)
+        return *paper_of(results, options), classic_of(results, scenario.aggregate)
 
     def finds(claims: list[Claim]) -> float:
-        return any((claim.better, claim.worse) == ("A1", "A2") for claim in claims) / power_trials
+        return any((claim.better, claim.worse) == ("A1", "A2") for claim in claims) / trials
 
     def claims_falsely(body: Body) -> float:
         # The added rival's problems were picked for A1, which really is ahead on them.
         return any(f"A{ALGORITHMS + 1}" not in (claim.better, claim.worse) for claim in body.claims) / trials
 
     for seed in range(trials):
-        ours, classic = both(0, seed)
+        ours, _, classic = both(0, seed)
         rates.false += claims_falsely(ours)
         rates.classic_false += claims_falsely(classic)
-    for seed in range(power_trials):
-        ours, classic = both(LEAD, seed)
+    for seed in range(trials):
+        ours, verdicts, classic = both(LEAD, seed)
         rates.power += finds(ours.claims)
         rates.withheld += finds([withheld.claim for withheld in ours.withheld])
+        rates.on_medians += bool(verdicts.holds_on_medians[0, 1]) / trials
         rates.classic_power += finds(classic.claims)
     return rates
 
 
 def table_row(scenario: Scenario, rates: Rates) -> str:
-    shares = (rates.false, rates.classic_false, rates.power, rates.withheld, rates.classic_power)
+    shares = (rates.false, rates.classic_false, rates.power, rates.withheld, rates.on_medians, rates.classic_power)
     return f"| {scenario.label} | {' | '.join(f'{share:.1%}' for share in shares)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=TRIALS, help="experiments with no effect; half as many have one")
+    parser.add_argument("--trials", type=int, default=TRIALS, help="experiments with no effect, and again with one")
     trials = parser.parse_args().trials
     lines = [
-        f"All rows disturb the same {trials:,} experiments with no effect, and {trials // 2:,} with one.",
+        f"All rows disturb the same {trials:,} experiments with no effect, and as many with one.",
         f"A rate of false claims near α = 5% has a standard error of {(0.0475 / trials) ** 0.5:.1%}.",
         "",
-        "| Disturbance | False claims | Classic test | Power | Withheld | Power of the classic test |",
-        "|---|--:|--:|--:|--:|--:|",
+        "| Disturbance | False claims | Classic test | Power | Withheld | Holds on medians | Classic power |",
+        "|---|--:|--:|--:|--:|--:|--:|",
     ]
     for scenario in SCENARIOS:
         lines.append(table_row(scenario, measure(scenario, trials)))

@@ -81,3 +81,23 @@ def test_a_misspelt_metric_is_refused():
 def test_bad_settings_are_refused(settings):
     with pytest.raises(ValidationError):
         ReportOptions(direction=settings)
+
+
+@pytest.mark.parametrize(
+    ("metrics", "options", "line"),
+    [
+        (["score", "time"], {}, "Lower is better for time. Higher is better for score."),
+        (["accuracy", "error"], {}, "Lower is better for error. Higher is better for accuracy."),
+        (["score", "time"], {"metric": "time"}, "Higher is better."),
+        (["error"], {}, "Higher is better."),
+    ],
+)
+def test_a_bare_direction_leaves_out_the_metrics_whose_names_say_otherwise(metrics, options, line):
+    assert report_of("mean", table(ERRORS, metrics=metrics), direction="max", **options).findings[0].text == line
+
+
+@pytest.mark.parametrize(("metrics", "asked"), [(["error", "time"], 2), (["score", "elapsed"], 1)])
+def test_a_bare_direction_is_a_question_where_names_only_speak_against_it(metrics, asked):
+    with pytest.raises(InputError) as raised:
+        report_of("mean", table(ERRORS, metrics=metrics), direction="max")
+    assert len(raised.value.questions) == asked

@@ -195,6 +195,28 @@ def test_what_is_withheld_is_claimed_once_the_gaps_are_explained(report_id):
     }
 
 
+def test_no_rule_could_claim_more_of_the_leads_that_gaps_withhold():
+    """Each withheld lead is also what blanking leaves of whole results on which no claim is made."""
+    withheld = 0
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        blanked = disturbed.blank_worst_runs(disturbed.errors(rng, disturbed.LEAD, 2), rng, 3)
+        if report_of("paper", disturbed.results_of(blanked), **NAMED).withheld:
+            withheld += 1
+            assert not claims_of("paper", np.where(np.isnan(blanked), 1e9 * np.nanmax(blanked), blanked))
+    assert withheld >= 3
+
+
+@pytest.mark.parametrize("report_id", ["paper", "posthoc"])
+@pytest.mark.parametrize(("blank_runs", "holds"), [(2, True), (13, False)])
+def test_a_withheld_lead_is_said_to_hold_on_medians_only_if_no_gap_can_change_them(report_id, blank_runs, holds):
+    values = disturbed.errors(np.random.default_rng(0), 0.6, 2, 14)
+    values[0, :, :blank_runs] = np.nan
+    report = report_of(report_id, disturbed.results_of(values))
+    assert report.withheld
+    assert ("On the medians of the runs it holds" in " ".join(finding.text for finding in report.findings)) == holds
+
+
 def claims_on_curves(measure, values, algorithms=None):
     """Each run's error falls from 1 to 0 at its value's step; or for the area, stays at its value."""
     results, made = disturbed.results_of(values), ~np.isnan(values.ravel())

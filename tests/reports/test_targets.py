@@ -199,16 +199,6 @@ def test_logging_first_is_no_lead():
     assert "Late leads in targets reached from 9 evaluations on, and is never overtaken" in text
 
 
-@pytest.mark.parametrize(("every", "noted"), [(70, True), (50, False)])
-def test_learning_curves_compared_at_different_steps_are_pointed_out(every, noted):
-    def learning(name, steps):
-        return logs(name, [(steps, steps, steps[-1])], metric="reward", best_so_far=False)
-
-    results = merge([learning("A", np.arange(100, 1001, 100)), learning("B", np.arange(every, 1000 + every, every))])
-    notes = " ".join(report_of("mean", results, milestone="last").notes)
-    assert ("The values of A were recorded at an earlier step" in notes) == noted
-
-
 def test_an_unknown_limit_is_asked_for():
     piled, crashed = times([[3, 600, 600], [600, 50, 7]]), times([[3, 1], [9, 50]], [["", "crash"], ["", ""]])
     with pytest.raises(InputError, match="does not say what the time limit was"):

@@ -1,21 +1,20 @@
 """Unequal budgets: problems that end before the others, and curves that were last recorded at different steps."""
 
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tacostat.document.prose import listing
 from tacostat.results import Cube, Curves, Results
-from tacostat.results.codes import unite
+from tacostat.results.codes import Codes, unite
+from tacostat.results.cube import Floats, Mask
 
 ShorterBudgets = dict[tuple[str | None, int | None, str], float]
 """The last step of each problem that ends early, by metric, dimension and problem."""
 
 # A log that ends this near the last milestone has reached it.
 _REACHED = 0.9
-# Records this near each other are of the same step.
-_SAME_STEP = 0.98
 
 
 def shorter_budgets(results: Results) -> ShorterBudgets:
@@ -65,16 +64,61 @@ def budget_notes(budgets: ShorterBudgets) -> list[str]:
     return [f"{note}: {listing(ends, limit=10)}."] if ends else []
 
 
-def earlier_record_notes(cube: Cube, curves: Curves | None) -> list[str]:
-    """Name the algorithms whose learning curves give values from clearly earlier steps than a rival's."""
-    codes, milestone = cube.curve_codes, cube.slice.milestone
-    if curves is None or codes is None or milestone is None or curves.best_so_far.all():
-        return []
-    recorded = replace(curves, values=curves.steps).at([milestone])[:, 0]
-    learning = (codes >= 0) & ~curves.best_so_far[codes] & ~np.isnan(cube.values)
-    steps = np.fmax.reduce(np.where(learning, recorded[codes], np.nan), axis=2)
-    earlier = (steps < _SAME_STEP * np.fmax.reduce(steps, axis=0)).any(axis=1)
-    return [
-        f"The values of {listing(compress(cube.algorithms, earlier), limit=10)} were recorded at an earlier step than "
-        "a rival's, which counts against a curve that is still improving. Set milestone to a step that all recorded."
-    ] * bool(earlier.any())
+def still_learning(results: Results) -> Mask | None:
+    """Find the curves whose value between two records is unknown; None if there are none.
+
+    These are learning curves, and logs that improve at every one of their even steps. A budget of evaluations is the
+    algorithm's to spend, so there a best so far holds until the next record.
+    """
+    if (curves := results.curves) is None:
+        return None
+    learning, firsts, lasts = ~curves.best_so_far, curves.starts[:-1], curves.starts[1:] - 1
+    if results.milestone_unit != "evaluations" and (smooth := (lasts - firsts > 2) & ~learning).any():
+        interval = curves.steps[np.minimum(firsts + 2, lasts)] - curves.steps[np.minimum(firsts + 1, lasts)]
+        smooth &= np.abs(curves.steps[lasts] - curves.steps[firsts] - interval * (lasts - firsts)) <= 2 * interval
+        if smooth.any():
+            repeats = np.append(np.diff(curves.values) == 0, False)
+            repeats[lasts] = False
+            learning |= smooth & ~np.logical_or.reduceat(repeats, firsts)
+    return learning if learning.any() else None
+
+
+def at_common_steps(cube: Cube, curves: Curves, learning: Mask) -> Cube:
+    """Read each problem's runs at the earliest of their last records by the milestone, so that none gains by its log.
+
+    A learning curve with no record there is interpolated. The cube itself is returned if no value changes.
+    """
+    if cube.curve_codes is None or (milestone := cube.slice.milestone) is None:
+        return cube
+    at = np.nonzero((cube.curve_codes >= 0) & np.isfinite(cube.values))
+    codes, problems = cube.curve_codes[at], at[1]
+
+    def of_problem(extreme: np.ufunc, steps: Floats) -> Floats:
+        found = np.full(len(cube.problems), np.nan)
+        extreme.at(found, problems, steps)
+        return found[problems]
+
+    latest = curves.steps[_last_records(curves, codes, np.full(len(codes), milestone))]
+    # A best so far that stopped early, as on reaching its target, keeps its value and holds no other run back.
+    stopped = curves.best_so_far[codes] & (curves.lengths[codes] < _REACHED * of_problem(np.fmax, latest))
+    common = of_problem(np.fmin, np.where(learning[codes] & ~stopped, latest, np.nan))
+    common = np.maximum(common, of_problem(np.fmax, curves.steps[curves.starts[codes]]))
+    if not (moved := latest > common).any():
+        return cube
+    codes, common = codes[moved], common[moved]
+    before = _last_records(curves, codes, common)
+    (start, end), (first, second) = (column[[before, before + 1]] for column in (curves.steps, curves.values))
+    share = learning[codes] * np.isfinite(second) * (common - start) / (end - start)
+    values = cube.values.copy()
+    with np.errstate(invalid="ignore"):
+        values[tuple(axis[moved] for axis in at)] = np.where(share > 0, first * (1 - share) + second * share, first)
+    return replace(cube, values=values)
+
+
+def _last_records(curves: Curves, codes: Codes, steps: Floats) -> NDArray[np.int64]:
+    """Find each curve's last point at or before its own step, or else its first, by bisecting all at once."""
+    found, lasts = curves.starts[codes], curves.starts[codes + 1] - 1
+    for bit in reversed(range(int((lasts - found).max(initial=0)).bit_length())):
+        tried = np.minimum(found + 2**bit, lasts)
+        found = np.where(curves.steps[tried] <= steps, tried, found)
+    return found

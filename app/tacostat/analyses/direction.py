@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from tacostat.analyses.targets.cutoff import is_time
 from tacostat.document.prose import listing
 from tacostat.errors import Choice, InputError, Question, unknown_name
 from tacostat.results import Cube, Direction, Results, Slice, known_direction
@@ -47,8 +48,28 @@ def decide(
     results: Results, metric: str | None, settings: Iterable[str] = (), cube_of: CubeOf | None = None
 ) -> Decision | None:
     """Return a metric's direction and its evidence, or None where only the user can say."""
-    if chosen := _chosen(metric, settings, results.metrics):
-        return Decision(chosen, "user")
+    general, own = _chosen(settings, results.metrics)
+    if metric in own:
+        return Decision(own[metric], "user")
+    if general is None:
+        return _evident(results, metric, cube_of)
+    # A direction for all is not meant for a time beside an accuracy. If it fits no metric, it is a question.
+    left = [name for name in dict.fromkeys(part.metric for part in results.measured_slices) if name not in own]
+    contrary = {name: _contrary(results, name, general) for name in left if len(left) > 1}
+    if not contrary.get(metric):
+        return Decision(general, "user")
+    return None if all(contrary.values()) else _evident(results, metric, cube_of)
+
+
+def _contrary(results: Results, metric: str | None, direction: Direction) -> bool:
+    """Whether a metric's format or name says the other direction."""
+    if metric in results.directions:
+        return results.directions[metric] != direction
+    named = known_direction(metric) or ("min" if is_time(metric) else direction)
+    return named != direction and not _has_another_meaning(results, metric)
+
+
+def _evident(results: Results, metric: str | None, cube_of: CubeOf | None) -> Decision | None:
     if results.direction:
         return Decision(results.direction, "benchmark")
     if metric in results.directions:
@@ -77,11 +98,11 @@ def ask(results: Results, metrics: Sequence[str | None]) -> InputError:
     """Build the error that asks for the direction of these metrics."""
     questions = [_question(results, metric) for metric in metrics]
     if len(metrics) == 1:
-        return InputError(f"{questions[0].text} Set direction to max or min.", questions)
+        own = f"{metrics[0]}=" * (len(results.metrics) > 1)
+        return InputError(f"{questions[0].text} Set direction to {own}max or {own}min.", questions)
     names = [metric or "value" for metric in metrics]
     return InputError(
-        f"Is higher or lower better for {listing(names, limit=10)}? Set direction for each, as in {names[0]}=max, "
-        "or to max or min for all.",
+        f"Is higher or lower better for {listing(names, limit=10)}? Set direction for each, as in {names[0]}=max.",
         questions,
     )
 
@@ -99,16 +120,17 @@ def direction_line(decisions: dict[str | None, Decision]) -> str:
     )
 
 
-def _chosen(metric: str | None, settings: Iterable[str], metrics: Sequence[str]) -> Direction | None:
-    """A setting for this metric overrules one for all, and a later one an earlier one."""
-    general = own = "auto"
+def _chosen(settings: Iterable[str], metrics: Sequence[str]) -> tuple[Direction | None, dict[str | None, Direction]]:
+    """Give the direction that was set for all metrics, and those set for single ones. A later setting overrules."""
+    chosen: dict[str | None, Direction] = {}
     for name, direction in map(split_setting, settings):
-        if name is None:
-            general = general if direction == "auto" else direction
-        elif name == metric or (metric and name not in metrics and name.casefold() == metric.casefold()):
-            own = direction
-    chosen = general if own == "auto" else own
-    return "min" if chosen == "min" else "max" if chosen == "max" else None
+        alike = (metric for metric in metrics if name and metric.casefold() == name.casefold())
+        metric = name if name in metrics else next(alike, name)
+        if direction != "auto":
+            chosen[metric] = "min" if direction == "min" else "max"
+        elif name:
+            chosen.pop(metric, None)
+    return chosen.pop(None, None), chosen
 
 
 def _has_another_meaning(results: Results, metric: str | None) -> bool:

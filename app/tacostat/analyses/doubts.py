@@ -64,7 +64,7 @@ def if_same_side(p_values: Floats, advantage: Floats, claimed: Floats) -> Floats
 
 
 def _variants(comparison: Comparison, runs: bool) -> Iterator[tuple[Doubt, Comparison, Mask]]:
-    """Yield each doubt, the comparison with it settled against a pair's first, and the leads [a, b] that it bears on."""
+    """Yield each doubt, the comparison that settles it against a pair's first, and the leads [a, b] in doubt."""
     if comparison.doubted.any():
         yield "gaps", comparison.gaps_against_first, np.broadcast_to(comparison.doubted, comparison.shared.shape).T
     if comparison.rounding_doubted.any():

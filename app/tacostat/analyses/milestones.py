@@ -1,17 +1,18 @@
 """Tables and figures that follow one number per algorithm along the milestones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.marks import best_marks, is_best
+from tacostat.analyses.study import Study
 from tacostat.document import Figure, Scope, Style, Table
 from tacostat.document.figure import Lines, Scale, Series
 from tacostat.stats.ties import Floats
 
-_AXIS_LABELS = {"percent": "Budget (%)", "evaluations": "Evaluations", "iterations": "Iteration", None: "Milestone"}
+_AXIS_LABELS = {"percent": "Budget (%)", "evaluations": "Evaluations", "iterations": "Step", None: "Milestone"}
 _LEADS_LISTED = 5
 
 
@@ -50,6 +51,32 @@ def milestone_curves(comparisons: Sequence[Comparison], names: Sequence[str], ma
         y_label=label,
         x_scale=milestone_scale(milestones),
     )
+
+
+def problem_curves(
+    study: Study,
+    traces: Sequence[Comparison],
+    problem: str,
+    algorithms: Mapping[str, int],
+    label: str,
+    *,
+    banded: Container[str] = (),
+) -> Lines:
+    """Plot these algorithms on one problem, up to its own budget. Those that are `banded` get their quartiles."""
+    scope, rows = traces[0].scope, [trace.cube.problems.index(problem) for trace in traces]
+    budget = study.shorter_budgets.get((scope.metric, scope.dimension, problem), np.inf)
+    steps = np.array([trace.scope.milestone or 0 for trace in traces], dtype=np.float64)
+    milestones, within = np.minimum(steps, budget), np.append(-np.inf, steps[:-1]) < budget
+    lines = np.array([trace.all_values[row] for trace, row in zip(traces, rows, strict=True)])
+    bands = np.array([t.quartiles[[1, 3], :, row] for t, row in zip(traces, rows, strict=True)] if banded else [])
+    series = []
+    for name, index in algorithms.items():
+        if (known := within & ~np.isnan(lines[:, index])).any():
+            lower, upper = bands[known, :, index].T.tolist() if name in banded else (None, None)
+            x, y = milestones[known].tolist(), lines[known, index].tolist()
+            series.append(Series(name=name, x=x, y=y, lower=lower, upper=upper))
+    x_scale = milestone_scale(milestones.tolist())
+    return Lines(series=series, x_label=milestone_axis(scope), y_label=label, x_scale=x_scale, y_scale="auto")
 
 
 def moment_text(scope: Scope, milestone: float | None) -> str:

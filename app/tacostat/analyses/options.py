@@ -40,6 +40,7 @@ class ReportOptions(BaseModel):
     direction: Repeatable = Field(
         (),
         description="Whether lower or higher is better: min, max or auto, or METRIC=min or METRIC=max for one metric. "
+        "A bare min or max leaves out those of several metrics whose names say otherwise. "
         "By default it follows from the benchmark, the format or the metric's name; otherwise you are asked.",
     )
     aggregate: Literal["mean", "median"] = Field("mean", description="How the runs of a cell become one value.")

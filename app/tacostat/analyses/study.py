@@ -10,7 +10,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.analyses.budgets import budget_notes, earlier_record_notes, shorter_budgets, with_final_values_kept
+from tacostat.analyses.budgets import (
+    at_common_steps,
+    budget_notes,
+    shorter_budgets,
+    still_learning,
+    with_final_values_kept,
+)
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.direction import Decision, ask, directions_of, require_known_metrics
 from tacostat.analyses.gaps import gap_notes
@@ -20,6 +26,11 @@ from tacostat.document.prose import counted, listing
 from tacostat.errors import InputError, unknown_name
 from tacostat.results import Cube, Direction, Results, Slice, function_number, problem_name, sample_curves
 from tacostat.stats.digits import Printing
+
+COMMON_STEPS = (
+    "Where the runs on a problem were last recorded at different steps, all are read at the earliest of those, by "
+    "linear interpolation if need be."
+)
 
 
 class Study:
@@ -41,6 +52,9 @@ class Study:
         self.results = with_final_values_kept(self.recorded, self.shorter_budgets)
         self._whole = results.whole and self._selected(results.whole)
         self._cube_of = cache(partial(Cube.of, self.results))
+        self._learning = still_learning(self.results)
+        self.realigned: set[Slice] = set()
+        """The slices whose curves were recorded at different steps, and are read at a common one."""
         self._comparisons: dict[Slice, Comparison] = {}
 
     @cached_property
@@ -69,8 +83,12 @@ class Study:
         """Give one slice for describing it, with no note. Its failed runs are the worst results."""
         if part not in self._comparisons:
             scope = Scope(part.metric, part.dimension, part.milestone, self.results.milestone_unit)
+            cube = recorded = self._with_failures(self._cube_of(part))
+            if self.results.curves is not None and self._learning is not None:
+                cube = at_common_steps(recorded, self.results.curves, self._learning)
+                self.realigned |= {part} if cube is not recorded else set()
             self._comparisons[part] = Comparison(
-                self._with_failures(self._cube_of(part)),
+                cube,
                 scope,
                 self.direction(part.metric),
                 self.options.aggregate,
@@ -154,7 +172,9 @@ class Study:
                 else f"Some results on {problems} differ only because one algorithm was printed to fewer digits. "
                 "No claim rests on that; tolerance=0 takes all values as exact."
             )
-        return [*gaps, *gap_notes(comparison), *earlier_record_notes(comparison.cube, self.results.curves)]
+        if comparison.cube.slice in self.realigned:
+            gaps.append(COMMON_STEPS)
+        return [*gaps, *gap_notes(comparison)]
 
     def _selected(self, results: Results) -> Results:
         options = self.options

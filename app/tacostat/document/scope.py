@@ -32,8 +32,8 @@ class Scope:
             parts.append(f"dimension {self.dimension}")
         if self.milestone is not None:
             evaluations = "{:,.0f} evaluation" + "s" * (self.milestone != 1)
-            spelling = {"percent": "{:.12g}% of the budget", "evaluations": evaluations}
-            parts.append(spelling.get(self.milestone_unit or "", "milestone {:.12g}").format(self.milestone))
+            spelling = {"percent": "{:.12g}% of the budget", "evaluations": evaluations, "iterations": "step {:,.12g}"}
+            parts.append(spelling.get(self.milestone_unit or "", "milestone {:,.12g}").format(self.milestone))
         return ", ".join(parts)
 
     def key(self, item_id: str) -> str:

@@ -37,9 +37,7 @@ class _Sources:
         if not report.sections:
             pasted = [*outline.findings(report)[1:], *report.tables, *report.figures]
         self.files["section.tex"] = self._section(pasted).encode()
-        closing = (outline.findings(report) if report.sections else []) + outline.notes(report) + advice
-        closing += outline.unplaced(report, pasted + advice + supplement) + outline.sources(report)
-        self.files["main.tex"] = self._main(closing).encode()
+        self.files["main.tex"] = self._main(outline.closing(report, pasted, advice, supplement)).encode()
         if supplement:
             text = body(supplement, report, self._names, self._inline)
             title = outline.Supplement().title

@@ -47,17 +47,21 @@ class Supplement:
 Block = Heading | Prose | Bullets | Bibliography | Supplement | Table | Figure
 
 
-def outline(report: Report, *, on_screen: bool = False) -> list[Block]:
+def outline(report: Report, *, on_screen: bool = False, as_manuscript: bool = False) -> list[Block]:
     """Findings, notes, the text with its tables and figures, whatever it did not place, the credits, the supplement.
 
-    On a screen, the highlights follow the findings.
+    On a screen, the highlights follow the findings. A manuscript starts with its text and references.
     """
-    items = items_by_key(report)
-    blocks = findings(report) + [items[key] for key in report.highlights if on_screen] + notes(report)
-    blocks += section_blocks(report, [section for section in report.sections if not section.in_supplement], blocks)
-    supplement = section_blocks(report, [section for section in report.sections if section.in_supplement], blocks)
-    blocks += unplaced(report, blocks + supplement) + sources(report)
-    blocks += [Heading("References"), Bibliography(report.references)] if report.references else []
+    references: list[Block] = [Heading("References"), Bibliography(report.references)] * bool(report.references)
+    if as_manuscript and report.sections:
+        blocks, advice, supplement = parts(report)
+        blocks += references + closing(report, blocks, advice, supplement)
+    else:
+        items = items_by_key(report)
+        blocks = findings(report) + [items[key] for key in report.highlights if on_screen] + notes(report)
+        blocks += section_blocks(report, [section for section in report.sections if not section.in_supplement], blocks)
+        supplement = section_blocks(report, [section for section in report.sections if section.in_supplement], blocks)
+        blocks += unplaced(report, blocks + supplement) + sources(report) + references
     return [*blocks, Supplement(), *supplement] if supplement else blocks
 
 
@@ -109,6 +113,12 @@ def parts(report: Report) -> tuple[list[Block], list[Block], list[Block]]:
     pasted += [items[key] for key in referred_keys(sections) if id(items[key]) not in placed]
     advice = section_blocks(report, [section for section in report.sections if section.for_authors], pasted)
     return pasted, advice, supplement
+
+
+def closing(report: Report, pasted: list[Block], advice: list[Block], supplement: list[Block]) -> list[Block]:
+    """Give what follows the `parts` that a paper prints: findings, notes, advice, other tables and the credits."""
+    remarks = (findings(report) if report.sections else []) + notes(report) + advice
+    return remarks + unplaced(report, pasted + advice + supplement) + sources(report)
 
 
 def unplaced(report: Report, shown: Iterable[Block]) -> list[Block]:

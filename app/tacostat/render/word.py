@@ -63,7 +63,7 @@ class _Body:
 
     def parts(self) -> Iterator[str]:
         yield paragraph(run(self._report.title), "Title")
-        for block in outline.outline(self._report):
+        for block in outline.outline(self._report, as_manuscript=True):
             match block:
                 case outline.Heading(text):
                     yield paragraph(run(text), "Heading1")

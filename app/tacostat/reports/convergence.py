@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -15,8 +15,8 @@ from tacostat.analyses.milestones import (
     leads,
     milestone_axis,
     milestone_labels,
-    milestone_scale,
     moment_text,
+    problem_curves,
     rank_by_milestone,
 )
 from tacostat.analyses.options import EveryMilestoneOptions
@@ -24,13 +24,11 @@ from tacostat.analyses.slugs import unique_slugs
 from tacostat.analyses.study import Study, by_milestone
 from tacostat.benchmarks.recoding import laid_out
 from tacostat.document import Body, Figure, Finding, Scope, Style, Table
-from tacostat.document.figure import Lines, Series
 from tacostat.document.prose import counted, fixed_text, listing
 from tacostat.errors import InputError
 from tacostat.reports.declaration import ReportType
 from tacostat.reports.needs import MILESTONES
 from tacostat.results import Results
-from tacostat.stats.ties import Floats
 
 
 def build(study: Study, options: EveryMilestoneOptions) -> Body:
@@ -147,12 +145,8 @@ def _add_curves(body: Body, scope: Scope, traces: list[Comparison], study: Study
             "It is drawn as it is, with no band."
         )
     label = measure_label(results, first)
-    bands = cache(partial(_bands, traces))
-
-    def plot(problem: int) -> Lines:
-        budget = study.shorter_budgets.get((scope.metric, scope.dimension, first.cube.problems[problem]), np.inf)
-        return _curves(traces, bands()[:, :, problem], has_runs.tolist(), label, budget)
-
+    algorithms = {name: index for index, name in enumerate(first.algorithms)}
+    banded = set(compress(first.algorithms, has_runs))
     body.figures += (
         Figure(
             id=f"convergence-{slug}",
@@ -161,36 +155,10 @@ def _add_curves(body: Body, scope: Scope, traces: list[Comparison], study: Study
             guide="A curve that flattens has stopped improving. Half of the runs lie within the band; a mean outside "
             "it is pulled there by a few, and the option aggregate draws the median instead.",
             scope=scope,
-            plot=partial(plot, index),
+            plot=partial(problem_curves, study, traces, name, algorithms, label, banded=banded),
             series="Convergence by problem",
         )
-        for index, (name, slug) in enumerate(zip(first.cube.problems, unique_slugs(first.cube.problems), strict=True))
-    )
-
-
-def _bands(traces: Sequence[Comparison]) -> Floats:
-    """Stack the lines and quartiles, as [line or quartile, algorithm, problem, milestone]."""
-    return np.stack([[t.all_values.T, t.cube.quantile(0.25), t.cube.quantile(0.75)] for t in traces], axis=-1)
-
-
-def _curves(traces: Sequence[Comparison], bands: Floats, has_runs: Sequence[bool], label: str, budget: float) -> Lines:
-    """Plot one problem, up to its own budget."""
-    steps = np.array([trace.scope.milestone or 0 for trace in traces], dtype=np.float64)
-    milestones = np.minimum(steps, budget).tolist()
-    known = (~np.isnan(bands[0]) & (np.append(-np.inf, steps[:-1]) < budget)).tolist()
-    series = []
-    for name, banded, reached, *rows in zip(traces[0].algorithms, has_runs, known, *bands.tolist(), strict=True):
-        x, line, lower, upper = (row if all(reached) else list(compress(row, reached)) for row in (milestones, *rows))
-        if x:
-            series.append(
-                Series(name=name, x=x, y=line, lower=lower if banded else None, upper=upper if banded else None)
-            )
-    return Lines(
-        series=series,
-        x_label=milestone_axis(traces[0].scope),
-        y_label=label,
-        x_scale=milestone_scale(milestones),
-        y_scale="auto",
+        for name, slug in zip(first.cube.problems, unique_slugs(first.cube.problems), strict=True)
     )
 
 

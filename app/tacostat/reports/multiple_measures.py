@@ -41,7 +41,7 @@ from tacostat.stats.pairs import Pairs
 from tacostat.stats.ties import Floats
 from tacostat.work_budget import track
 
-_MOST_PAIRS_SAMPLED = 100
+MOST_PAIRS_SAMPLED = 100
 
 
 class MeasureOptions(ReportOptions):
@@ -141,7 +141,7 @@ def build(study: Study, options: MeasureOptions) -> Body:
 
 def _samples(joint: _Joint, options: MeasureOptions) -> int | None:
     """Give the samples for each pair, or None where the pairs are so many that their posteriors are integrated."""
-    return options.samples if len(joint.pairings) <= _MOST_PAIRS_SAMPLED else None
+    return options.samples if len(joint.pairings) <= MOST_PAIRS_SAMPLED else None
 
 
 def _posterior(samples: int | None, seed: int) -> Callable[[Floats], Floats]:

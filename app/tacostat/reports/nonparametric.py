@@ -58,7 +58,7 @@ def _add_comparison(body: Body, sound: SignedRanks, options: NonparametricOption
         found = shown.verdicts(alpha, adjust=adjust, control=family)
         for doubt in checks:
             found = found.checked_by(doubt, checked(doubt, adjust, family))
-        return replace(found, if_gaps_failed=None) if checks else found
+        return replace(found, again=None) if checks else found
 
     omnibus, verdicts = omnibus_of(comparison), verdicts_of("holm", named)
     verdicts.record(body)

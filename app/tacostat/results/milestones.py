@@ -16,7 +16,7 @@ _EVEN_STEPS = 10
 _MOST_BUDGETS = 5
 # A run that stops this close to a milestone has reached it, as when the last generation does not fit the budget.
 _SHORTFALL = 0.02
-# So has one whose next record was not due yet, up to this share of the milestone.
+# So has one that lacks at most its last record, up to this share of the milestone.
 _LONGEST_INTERVAL = 0.1
 
 
@@ -84,7 +84,7 @@ def sample_curves(results: Results, milestones: Floats | None = None) -> Results
         # A best-so-far run that stopped early, as on reaching its target, keeps its value to its algorithm's budget.
         budgets = np.where(curves.best_so_far, _group_maxima(curves.lengths, algorithms), curves.lengths)
         stated = _milestones_beside(results, kinds[code], plain)
-        steps = np.union1d(_chosen(curves, algorithms, stated), stated) if milestones is None else milestones
+        steps = np.union1d(_chosen(curves, algorithms, problems, stated), stated) if milestones is None else milestones
         sampled = curves.at(steps)
         # A problem whose own budget is shorter keeps its final values at the later milestones.
         due = np.minimum(steps, _group_maxima(budgets, problems)[:, None] + np.maximum(steps - budgets.max(), 0))
@@ -119,10 +119,10 @@ def _reached(curves: Curves, budgets: Floats, due: Floats) -> NDArray[np.bool_]:
     firsts, lasts = curves.steps[curves.starts[:-1]], curves.steps[curves.starts[1:] - 1]
     intervals = np.where(curves.best_so_far, 0, (lasts - firsts) / np.maximum(np.diff(curves.starts) - 1, 1))
     short = due - budgets[:, None]
-    return np.asarray((short <= _SHORTFALL * due) | (short < np.minimum(intervals[:, None], _LONGEST_INTERVAL * due)))
+    return np.asarray((short <= _SHORTFALL * due) | (short <= np.minimum(intervals[:, None], _LONGEST_INTERVAL * due)))
 
 
-def _chosen(curves: Curves, algorithms: NDArray[np.int32], stated: list[float]) -> Floats:
+def _chosen(curves: Curves, algorithms: NDArray[np.int32], problems: NDArray[np.int32], stated: list[float]) -> Floats:
     """Choose milestones: round steps from where every curve has begun, and the algorithms' budgets."""
     first, last = curves.steps[curves.starts[:-1]].max(), curves.lengths.max()
     if len(stated) > 1:
@@ -135,12 +135,20 @@ def _chosen(curves: Curves, algorithms: NDArray[np.int32], stated: list[float]) 
             ends.append(budget)
     # The shortest budget stays, since it is the last milestone that all algorithms reach.
     budgets = np.array([*ends[: _MOST_BUDGETS - 1], ends[-1]])
-    magnitude = int(np.floor(np.log10(max(abs(last), 1e-300))))
-    ladder = np.array([float(f"{digit}e{power}") for power in range(magnitude - 4, magnitude + 1) for digit in "125"])
-    if curves.best_so_far.all():
-        grid = ladder[ladder >= last / 2000]
-    else:
-        spacing = ladder[min(int(ladder.searchsorted(last / _EVEN_STEPS * (1 - _SHORTFALL))), len(ladder) - 1)]
-        grid = np.array([float(f"{spacing * count:.12g}") for count in range(1, _EVEN_STEPS + 1)])
+    grid = _round_steps(last, evenly=not curves.best_so_far.all())
+    if not curves.best_so_far.all() and (shortest := _group_maxima(curves.lengths, problems).min()) < last / 2:
+        # A problem with a much shorter budget needs steps of its own to show any learning.
+        finer = _round_steps(shortest, evenly=True)
+        grid = np.union1d(grid, finer[finer <= shortest])
     apart = (np.abs(grid[:, None] - budgets) > _SHORTFALL * np.abs(budgets)).all(axis=1)
     return np.union1d(grid[apart & (grid >= first) & (grid < last)], budgets)
+
+
+def _round_steps(last: float, *, evenly: bool) -> Floats:
+    """Give round steps up to about the last: ten even ones, or else 1, 2 and 5 times the powers of ten."""
+    magnitude = int(np.floor(np.log10(max(abs(last), 1e-300))))
+    ladder = np.array([float(f"{digit}e{power}") for power in range(magnitude - 4, magnitude + 1) for digit in "125"])
+    if not evenly:
+        return ladder[ladder >= last / 2000]
+    spacing = ladder[min(int(ladder.searchsorted(last / _EVEN_STEPS * (1 - _SHORTFALL))), len(ladder) - 1)]
+    return np.array([float(f"{spacing * count:.12g}") for count in range(1, _EVEN_STEPS + 1)])

@@ -1,11 +1,13 @@
 """The rules that changed after the first bundles were written, so that `reproduce` can say why their numbers differ."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tacostat.analyses.study import Study
 from tacostat.document.prose import listing
 from tacostat.errors import Choice, Question
+from tacostat.reports.multiple_measures import MOST_PAIRS_SAMPLED
 from tacostat.results import Results
 from tacostat.service.requests import ReportRequest
 
@@ -15,9 +17,9 @@ Options = dict[str, list[str]]
 @dataclass(frozen=True)
 class ChangedRule:
     text: str
-    option: str
-    """With `values`, it brings the old numbers back."""
-    values: list[str]
+    option: str = ""
+    """With `values`, it brings the old numbers back. Some rules have no such option."""
+    values: list[str] = field(default_factory=list)
 
     @property
     def setting(self) -> str:
@@ -51,11 +53,25 @@ def changed_rules(request: ReportRequest, results: Results) -> list[ChangedRule]
     if holes and len(holes) < len(study.results.problems):
         excluded = list(dict.fromkeys([*options.get("exclude", []), *holes]))
         open_rules.append(ChangedRule("each pair is compared on the problems that both have", "exclude", excluded))
+    general = {"min", "max"}.intersection(options.get("direction", []))
+    if general and (others := [name for name, found in study.directions.items() if found.reason != "user"]):
+        text = "a direction for all metrics leaves out those whose names say otherwise"
+        settings = [f"{name}={direction}" for name in others for direction in general]
+        open_rules.append(ChangedRule(text, "direction", [*options["direction"], *settings]))
+    if results.curves is not None:
+        text = "a long series of milestones is kept as curves, and tables show a few round ones; milestone=N gives any"
+        open_rules.append(ChangedRule(text))
+    count = len(study.results.algorithms)
+    pairs = count - 1 if options.get("control") else math.comb(count, 2)
+    if report.id == "multiple-measures" and pairs > MOST_PAIRS_SAMPLED:
+        text = f"above {MOST_PAIRS_SAMPLED} pairs P(likeliest) is integrated, and moves by its old sampling error"
+        open_rules.append(ChangedRule(text))
     return open_rules
 
 
 def rule_remarks(rules: list[ChangedRule], differing: Callable[[Options], frozenset[object]]) -> list[str]:
     """Name each rule that changes the numbers. `differing` gives the cells that differ under more options."""
+    rules, lasting = [rule for rule in rules if rule.option], [rule for rule in rules if not rule.option]
     restored = {rule.option: rule.values for rule in rules}
     left = differing(restored)
     needed = []
@@ -69,7 +85,7 @@ def rule_remarks(rules: list[ChangedRule], differing: Callable[[Options], frozen
     if needed:
         outcome = f"{len(left):,} cells still differ" if left else "every cell that both versions have is the same"
         remarks.append(f"With {'those options' if needed[1:] else 'that option'}, {outcome}.")
-    return remarks
+    return remarks + [f"A rule changed after 0.1.0: {rule.text}." for rule in lasting]
 
 
 def old_answer(question: Question, direction: str | None) -> Choice:

@@ -122,8 +122,8 @@ class SignedRanks:
             found = adjusted_p_values(p_values[family], adjust, alpha=alpha)
             return square(size, pairs, found, found)
 
-        def if_gaps_failed() -> Verdicts:
-            return self.of(comparison.with_gaps_failed, self.method).verdicts(alpha, adjust=adjust, control=control)
+        def again(other: Comparison) -> Verdicts:
+            return self.of(other, self.method).verdicts(alpha, adjust=adjust, control=control)
 
         shown, needed = adjusted(self.p_values), problems_needed(len(pairs), alpha, adjust)
         return Verdicts(
@@ -136,7 +136,7 @@ class SignedRanks:
             adjusted=shown,
             advantage=self.effects,
             checks={doubt: adjusted(p_values) for doubt, p_values in self.checks.items()},
-            if_gaps_failed=if_gaps_failed,
+            again=again,
             too_few=comparison.shared[family].max() < needed and not is_significant(shown, alpha).any(),
             problems_needed=needed,
             most_untied=int((self.wins + self.losses)[family].max()),

@@ -37,7 +37,8 @@ class Verdicts:
     """Positive where the ranks favour the row."""
     checks: Mapping[Doubt, Floats] = field(default_factory=dict)
     """See `Decisions.checks`."""
-    if_gaps_failed: "Callable[[], Verdicts] | None" = None
+    again: "Callable[[Comparison], Verdicts] | None" = None
+    """Repeats these tests on another comparison, where the test offers that."""
     too_few: bool
     """No results on so few problems could be significant."""
     problems_needed: int | None = None
@@ -61,7 +62,16 @@ class Verdicts:
     @cached_property
     def with_gaps_failed(self) -> "Verdicts | None":
         """The verdicts that `missing=worst` gives, where the test offers them."""
-        return self.if_gaps_failed() if self.if_gaps_failed else None
+        return self.again(self.comparison.with_gaps_failed) if self.again else None
+
+    @cached_property
+    def holds_on_medians(self) -> NDArray[np.bool_]:
+        """The leads of means, withheld for their gaps, that the medians show whatever the missing runs were."""
+        comparison, withheld = self.comparison, self.decisions.withheld_for("gaps")
+        if not (self.again and withheld.any() and comparison.aggregate == "mean" and comparison.has_runs.any()):
+            return np.zeros_like(withheld)
+        medians = self.again(replace(comparison, aggregate="median", differences=comparison.scale))
+        return np.asarray(withheld & (medians.decisions.outcomes == self.decisions.leads))
 
     @cached_property
     def differs(self) -> NDArray[np.bool_]:

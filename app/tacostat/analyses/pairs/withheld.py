@@ -1,6 +1,7 @@
 """Sentences on the leads across problems that are not claimed: what each depends on, and both answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from tacostat.analyses.gaps import gaps_at_fault
 from tacostat.analyses.pairs.verdicts import Verdicts, named_rivals, p_values_text
 from tacostat.analyses.phrases import span_text
 from tacostat.document.claim import Doubt
+from tacostat.document.prose import listing
 
 _MOST_SENTENCES = 4
 
@@ -38,16 +40,25 @@ def _lead(verdicts: Verdicts, doubt: Doubt, ahead: int, behind: list[int], preci
     )
     if doubt != "gaps":
         return f"{opening} {DOUBT_CAUSES[doubt]}."
-    answers = "; ".join(_if_failed(verdicts, ahead, behind))
-    return f"{opening} it depends on the gaps: {gaps_at_fault(comparison, [ahead])}." + (answers and f" {answers}.")
+    cause = f"it depends on the gaps: {gaps_at_fault(comparison, [ahead])}"
+    return f"{opening} {cause}.{answers_to_gaps(verdicts, ahead, behind, partial(named_rivals, verdicts, word='and'))}"
 
 
-def _if_failed(verdicts: Verdicts, ahead: int, behind: list[int]) -> Iterator[str]:
+def answers_to_gaps(verdicts: Verdicts, subject: int, rivals: list[int], name: Callable[[list[int]], str]) -> str:
+    """Say, with a leading space, what becomes of these withheld leads if the gaps are failures, and on medians."""
     if (failed := verdicts.with_gaps_failed) is None:
-        return
-    yield "If they were not run, the lead stands"
-    outcomes, opening = failed.decisions.outcomes[ahead], "if all gaps are failures, "
-    for outcome, answer in ((1, "it stands too"), (0, "the evidence is gone"), (-1, "it is reversed")):
-        if rivals := [rival for rival in behind if outcomes[rival] == outcome]:
-            yield opening + answer + f" against {named_rivals(verdicts, rivals, 'and')}" * (rivals != behind)
-            opening = ""
+        return ""
+
+    def against(some: list[int]) -> str:
+        return f" against {name(some)}" * (some != rivals)
+
+    then = failed.decisions.outcomes[subject] * verdicts.decisions.leads[subject]
+    answers = (
+        answer + against(some)
+        for outcome, answer in ((1, "it stands too"), (0, "the evidence is gone"), (-1, "it is reversed"))
+        if (some := [rival for rival in rivals if then[rival] == outcome])
+    )
+    text = f" If those runs were never made, the result stands; if they all failed, {listing(answers)}."
+    if some := [rival for rival in rivals if verdicts.holds_on_medians[subject, rival]]:
+        text += f" On the medians of the runs it holds{against(some)}, however bad the missing ones were."
+    return text

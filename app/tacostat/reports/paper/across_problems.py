@@ -8,6 +8,7 @@ from tacostat.analyses.doubts import DOUBT_CAUSES
 from tacostat.analyses.gaps import gaps_at_fault
 from tacostat.analyses.marks import is_best, is_significant
 from tacostat.analyses.omnibus import overall_caveat, rejects
+from tacostat.analyses.pairs.withheld import answers_to_gaps
 from tacostat.analyses.phrases import span_text
 from tacostat.document.claim import Doubt
 from tacostat.document.prose import counted, listing, p_equals
@@ -245,12 +246,6 @@ def _withheld(plan: Plan, setting: Setting, rivals: Sequence[str], doubt: Doubt)
     if doubt != "gaps":
         yield f"{DOUBT_CAUSES[doubt]}. "
         return
-    yield f"it depends on the missing runs: {gaps_at_fault(setting.comparison, winners)}. "
-    if failed := verdicts.with_gaps_failed:
-        then = {name: sides[name] * int(failed.decisions.outcomes[setting.pair(name)]) for name in rivals}
-        answers = (
-            answer + f" against {rivals_text(plan, names)}" * (len(names) < len(rivals))
-            for outcome, answer in ((1, "it stands too"), (0, "the evidence is gone"), (-1, "it is reversed"))
-            if (names := [name for name in rivals if then[name] == outcome])
-        )
-        yield f"If those runs were never made, the result stands; if they all failed, {listing(answers)}. "
+    yield f"it depends on the missing runs: {gaps_at_fault(setting.comparison, winners)}."
+    everyone, indices = setting.comparison.algorithms, [setting.rivals[name] for name in rivals]
+    yield answers_to_gaps(verdicts, own, indices, lambda some: rivals_text(plan, [everyone[i] for i in some])) + " "

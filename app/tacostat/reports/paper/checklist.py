@@ -90,9 +90,11 @@ def _runs(plan: Plan) -> Check:
         for comparison in (setting.comparison for setting in plan.settings)
         for name in compress(comparison.algorithms, comparison.has_runs & (comparison.run_counts.min(axis=1) < wanted))
     )
+    single = plan.without_runs
     if short:
-        return "not met", f"There are too few {RUN_NOUNS[plan.study.results.design]}s for {named(short)}: {norm}."
-    if single := plan.without_runs:
+        also = f" There is only one value on each problem for {named(single)}." * bool(single)
+        return "not met", f"There are too few {RUN_NOUNS[plan.study.results.design]}s for {named(short)}: {norm}.{also}"
+    if single:
         return _UNKNOWN, f"There is one value on each problem for {named(single)}; {norm}."
     return "met", f"Every algorithm has enough on every problem: {norm}."
 

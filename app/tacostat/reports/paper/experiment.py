@@ -5,6 +5,7 @@ import numpy as np
 from tacostat.analyses.gaps import treatment_text
 from tacostat.analyses.measure import measure_name
 from tacostat.analyses.phrases import NAMES_LISTED, span_text
+from tacostat.analyses.study import COMMON_STEPS
 from tacostat.document import Ref
 from tacostat.document.prose import counted, listing
 from tacostat.reports.paper.exhibits import Exhibits
@@ -115,6 +116,8 @@ def _values(plan: Plan) -> Parts:
     elif moments != [""]:
         when = moments[0] if len(moments) == 1 else "the last milestone that all algorithms share"
         yield f"The results are tested at {when}. "
+    if any(setting.comparison.cube.slice in plan.study.realigned for setting in plan.settings):
+        yield f"{COMMON_STEPS} "
     if plan.benchmark and (protocol := plan.benchmark.protocol).floor is not None:
         floor = f"{protocol.floor:g}".replace("e-0", "e-")
         yield f"Errors {'of at most' if protocol.floor_inclusive else 'below'} {floor} count as zero. "

@@ -8,10 +8,10 @@ from tacostat.analyses.best_so_far import best_so_far
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.critical_difference import diagram_of
 from tacostat.analyses.measure import measure_label
-from tacostat.analyses.milestones import milestone_axis, milestone_scale
+from tacostat.analyses.milestones import problem_curves
 from tacostat.analyses.runs.tables import box_plot
 from tacostat.document import Figure
-from tacostat.document.figure import Grid, Lines, Panel, Series
+from tacostat.document.figure import Grid, Lines, Panel
 from tacostat.document.prose import listing
 from tacostat.reports.paper.phrases import RUN_NOUNS, level_text, spelt
 from tacostat.reports.paper.plan import Plan, evenly_spaced
@@ -100,13 +100,5 @@ def _chosen_algorithms(plan: Plan, setting: Setting) -> dict[str, int]:
 
 
 def _curves(plan: Plan, trace: list[Comparison], names: dict[str, int], problem: str, label: str) -> Lines:
-    milestones = [comparison.scope.milestone or 0 for comparison in trace]
-    values = np.array([comparison.all_values[comparison.problem_indices[problem]] for comparison in trace])
-    return Lines(
-        series=[Series(name=name, x=milestones, y=values[:, index].tolist()) for name, index in names.items()],
-        x_label=milestone_axis(plan.featured.scope),
-        y_label=label,
-        x_scale=milestone_scale(milestones),
-        y_scale="log" if plan.featured.comparison.direction == "min" else "auto",
-        proposal=plan.proposal,
-    )
+    lines = problem_curves(plan.study, trace, problem, names, label)
+    return replace(lines, y_scale="log" if trace[0].direction == "min" else "auto", proposal=plan.proposal)

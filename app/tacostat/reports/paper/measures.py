@@ -57,8 +57,9 @@ def _solved(plan: Plan) -> Iterator[Measure]:
     names, solved = times.counted.algorithms, times.columns["Solved"]
     own, rival = names.index(plan.proposal), _best_rival(plan, names, -solved)
     ours, theirs = (f"{round(solved[index], 1):,.12g}" for index in (own, rival))
+    limit = "the time limit" + (f" of {times.cutoff:,.12g}" if times.cutoff else "")
     sentence = (
-        f"{plan.proposal} solves {ours} of the {len(times.counted.problems):,} problems within the time limit, "
+        f"{plan.proposal} solves {ours} of the {len(times.counted.problems):,} problems within {limit}, "
         f"against {theirs} for {_strongest(plan, names[rival])}"
     )
     table = times.solved_table().with_rows([names.index(name) for name in plan.algorithms if name in names])

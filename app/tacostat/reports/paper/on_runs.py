@@ -108,7 +108,7 @@ def _claims(plan: Plan, made: Sequence[_Test]) -> Parts:
         else:
             least, most = (f"{extreme(test.share_won for test in found):.0%}" for extreme in (min, max))
             shares = f"{least if least == most else f'between {least} and {most}'} of {_unit(plan)}"
-            yield f"In these cases it wins {shares}. " if outcome > 0 else f"There it wins only {shares}. "
+            yield f"There it wins {'only ' * (outcome < 0)}{shares}. ".replace("only 0% of", "none of")
         subject = "However, it"
 
 

@@ -163,7 +163,7 @@ def effect_text(plan: Plan, effect: Effect, setting: Setting | None, *, interval
 
     ends = f" ({interval_name(plan)} {spell(effect.lower)} to {spell(effect.upper)})"
     estimate = f"a {'ratio' if is_ratio else 'difference'} of {spell(effect.estimate)}"
-    return estimate + ends * (interval and not math.isnan(effect.lower))
+    return estimate + ends * (interval and effect.lower < math.inf)
 
 
 def omnibus_name(test: Overall) -> str:

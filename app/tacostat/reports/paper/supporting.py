@@ -224,13 +224,13 @@ def _rivals(setting: Setting, conclusions: Sequence[Conclusion]) -> list[str]:
 def _causes(conclusions: Sequence[Conclusion]) -> str:
     """Name the changes that overturn one conclusion, or the kinds of change that overturn several."""
     if len(conclusions) > 1:
-        causes = ["without a single problem"] * any(conclusion.problems for conclusion in conclusions)
-        causes += ["without one of the other rivals"] * any(conclusion.rivals for conclusion in conclusions)
+        causes = ["if one problem is left out"] * any(conclusion.problems for conclusion in conclusions)
+        causes += ["if another rival is left out"] * any(conclusion.rivals for conclusion in conclusions)
         causes += {f"with {conclusion.aggregate}" for conclusion in conclusions if conclusion.aggregate}
         return listing(causes, word="or")
     (only,) = conclusions
     causes = [
-        f"without {named(names, 'or')}" if len(names) <= 3 else f"without any one of {spelt(len(names))} {noun}"
+        f"without {named(names, 'or')}" if len(names) <= 3 else f"if any one of {spelt(len(names))} {noun} is left out"
         for names, noun in ((only.problems, "problems"), (only.rivals, "rivals"))
         if names
     ]

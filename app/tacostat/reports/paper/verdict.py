@@ -5,6 +5,7 @@ import numpy as np
 from tacostat.analyses.pairs.customary import customary_findings
 from tacostat.analyses.pairs.verdicts import standing_findings, too_few_findings
 from tacostat.analyses.pairs.withheld import withheld_findings
+from tacostat.analyses.phrases import holders_text
 from tacostat.analyses.runs.tables import too_few_runs_findings, withheld_run_findings
 from tacostat.analyses.runs.tests import RunTests
 from tacostat.document import Finding, Scope
@@ -69,6 +70,9 @@ def _summary(plan: Plan) -> list[str]:
 def _sentences(plan: Plan, setting: Setting) -> list[str]:
     if tests := setting.deciding_run_tests:
         return [*_run_sentences(plan, setting, tests), *withheld_run_findings(tests), *too_few_runs_findings(tests)]
+    if len(setting.comparison.problems) == 1:
+        ahead = holders_text(setting.comparison.algorithms, setting.leaders)
+        return [f"One value on one problem allows no test. {ahead} the best result, which may be chance."]
     precision = plan.options.given_precision
     sentences = standing_findings(setting.verdicts, setting.proposal, precision)
     sentences += withheld_findings(setting.verdicts, setting.proposal, precision)
