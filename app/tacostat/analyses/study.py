@@ -52,9 +52,9 @@ class Study:
         self.results = with_final_values_kept(self.recorded, self.shorter_budgets)
         self._whole = results.whole and self._selected(results.whole)
         self._cube_of = cache(partial(Cube.of, self.results))
+        self.is_realigned = False
+        """Whether some curves were recorded at different steps, and have been read at a common one."""
         self._learning = still_learning(self.results)
-        self.realigned: set[Slice] = set()
-        """The slices whose curves were recorded at different steps, and are read at a common one."""
         self._comparisons: dict[Slice, Comparison] = {}
 
     @cached_property
@@ -86,7 +86,9 @@ class Study:
             cube = recorded = self._with_failures(self._cube_of(part))
             if self.results.curves is not None and self._learning is not None:
                 cube = at_common_steps(recorded, self.results.curves, self._learning)
-                self.realigned |= {part} if cube is not recorded else set()
+                if cube is not recorded:
+                    self.is_realigned = True
+                    self.notes.append(COMMON_STEPS)
             self._comparisons[part] = Comparison(
                 cube,
                 scope,
@@ -172,8 +174,6 @@ class Study:
                 else f"Some results on {problems} differ only because one algorithm was printed to fewer digits. "
                 "No claim rests on that; tolerance=0 takes all values as exact."
             )
-        if comparison.cube.slice in self.realigned:
-            gaps.append(COMMON_STEPS)
         return [*gaps, *gap_notes(comparison)]
 
     def _selected(self, results: Results) -> Results:

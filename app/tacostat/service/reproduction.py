@@ -7,7 +7,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tacostat.document import Report
@@ -57,8 +57,15 @@ def reproduce_bundle(bundle: bytes, context: Context) -> Reproduction:
         results = combine(request, saved, context)
         return request, results, run_report(request, results, context)
 
+    def cells_of(report: Report) -> Cells:
+        # 0.1.0 gave a lone column `error` no name, and the metric's name is part of a table's key.
+        is_unnamed = is_old and not any("metric" in table["slice"] for table in stored["tables"])
+        if is_unnamed and len({table.scope.metric for table in report.tables} - {None}) == 1:
+            report = replace(report, tables=[replace(t, scope=replace(t.scope, metric=None)) for t in report.tables])
+        return _cells(json.loads(render(replace(report, figures=(), sections=()), OutputOptions()).content))
+
     def differing(report: Report) -> dict[Cell, str]:
-        rebuilt = _rebuilt_cells(report)
+        rebuilt = cells_of(report)
         shared = [cell for cell in published if cell in rebuilt] if is_old else {**published, **rebuilt}
         return dict(_differences(published, rebuilt, shared))
 
@@ -80,7 +87,7 @@ def reproduce_bundle(bundle: bytes, context: Context) -> Reproduction:
     differences = list(differing(report).values())
     cells = len(published)
     if is_old:
-        cells = len(published.keys() & _rebuilt_cells(report).keys())
+        cells = len(published.keys() & cells_of(report).keys())
         if cells < len(published):
             remarks.append(f"Today's tables lack {len(published) - cells:,} of the bundle's {len(published):,} cells.")
         if not cells:
@@ -131,10 +138,6 @@ def _cells(report: dict[str, Any]) -> Cells:
         for row, cells in zip(table["index"], table["data"], strict=True)
         for column, cell in zip(table["columns"], cells, strict=True)
     }
-
-
-def _rebuilt_cells(report: Report) -> Cells:
-    return _cells(json.loads(render(report, OutputOptions(format="json")).content))
 
 
 def _differences(published: Cells, rebuilt: Cells, compared: Iterable[Cell]) -> Iterator[tuple[Cell, str]]:

@@ -21,7 +21,7 @@ def test_times_with_failures_give_the_problems_solved(tmp_path):
         for n in range(12)
     ]
     text = section_of(tmp_path, ["algorithm,problem,runtime,status", *rows])
-    assert "A solves 10 of the 12 problems within the time limit, against 9 for C, the best rival" in text
+    assert "A solves 10 of the 12 problems within the time limit of 100, against 9 for C, the best rival" in text
 
 
 def test_best_known_values_give_the_gaps(tmp_path):

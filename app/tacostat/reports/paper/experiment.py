@@ -116,7 +116,7 @@ def _values(plan: Plan) -> Parts:
     elif moments != [""]:
         when = moments[0] if len(moments) == 1 else "the last milestone that all algorithms share"
         yield f"The results are tested at {when}. "
-    if any(setting.comparison.cube.slice in plan.study.realigned for setting in plan.settings):
+    if plan.study.is_realigned:
         yield f"{COMMON_STEPS} "
     if plan.benchmark and (protocol := plan.benchmark.protocol).floor is not None:
         floor = f"{protocol.floor:g}".replace("e-0", "e-")
