@@ -10,7 +10,8 @@ def test_the_reference_is_up_to_date():
 
 
 def test_the_guide_names_only_what_exists():
-    named = set(re.findall(r"`([a-z-]+)`", PATH.with_name("choosing-a-test.md").read_text(encoding="utf-8")))
+    guide = PATH.read_text(encoding="utf-8").partition("## Choosing a test")[2].partition("\n## ")[0]
+    named = set(re.findall(r"`([a-z-]+)`", guide))
     tests = {declared.id for declared in procedures()}
     options = {name for declared in procedures() for name in declared.request.model_fields}
     assert named & tests
