@@ -1,6 +1,8 @@
 import io
 import math
 import re
+import subprocess
+import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -15,8 +17,11 @@ from PIL import Image
 from tacostat.document import Scope
 from tacostat.document.figure import Boxes, CriticalDifference, Intervals, Lines, Series
 from tacostat.errors import InputError
-from tacostat.render.figures import picture
-from tacostat.render.figures.lettering import east_asian_fonts
+from tacostat.render.figures import artists, drawing_of, pdf, picture
+from tacostat.render.figures.lettering import (
+    USUAL_CHARACTERS,
+    east_asian_fonts,
+)
 from tests.render.samples import AWKWARD, NOTE, content, figure, names, plots, report
 from tests.render.tex import pdf_text
 from tests.support import needs_tex
@@ -130,6 +135,31 @@ def test_a_png_is_fit_for_print():
     image = Image.open(io.BytesIO(draw(figure("cd", plots(names(8))["cd"]), "png")))
     assert image.width == 240 / 72 * 300
     assert image.convert("L").getextrema()[0] < 50
+
+
+@needs_tex
+@pytest.mark.parametrize("venue", ["plain", "ieee"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_our_pdf_looks_like_matplotlibs(tmp_path, kind, venue):
+    drawing = drawing_of([figure(kind, plots(names(8))[kind])], report(venue=venue))
+    assert pdf.can_write([drawing])
+    seen = []
+    for writer in (pdf, artists):
+        (tmp_path / "figure.pdf").write_bytes(writer.pdf_of([drawing], "Title", "É"))
+        shown = subprocess.run(["pdftoppm", "-r", "200", tmp_path / "figure.pdf"], capture_output=True, check=True)
+        assert not shown.stderr
+        seen.append(np.array(Image.open(io.BytesIO(shown.stdout)).reduce(8), dtype=float))
+    # Kerning and the snapping of lines to pixels differ a little.
+    assert np.abs(seen[0] - seen[1]).mean() < 0.2 * (255 - seen[1]).mean()
+
+
+@needs_tex
+@pytest.mark.parametrize("venue", ["plain", "ieee"])
+def test_every_usual_character_is_embedded_and_can_be_copied(tmp_path, venue):
+    usual = "".join(sorted(USUAL_CHARACTERS - {" "}))
+    drawing = drawing_of([figure("boxes", plots(textwrap.wrap(usual, 12))["boxes"])], report(venue=venue))
+    (tmp_path / "figure.pdf").write_bytes(pdf.pdf_of([drawing], "", ""))
+    assert set(usual) <= set(pdf_text(tmp_path / "figure.pdf"))
 
 
 def scoped_figures(count):

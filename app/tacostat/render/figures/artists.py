@@ -1,4 +1,4 @@
-"""A drawing as matplotlib's artists: for PDF and PNG, and as a figure that its user goes on to restyle."""
+"""A drawing as matplotlib's artists: for PNG and the PDFs that `pdf` cannot write, and as a figure to restyle."""
 
 import io
 import threading
@@ -20,7 +20,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 
 from tacostat.render.figures.canvas import EDGE, Area, Curve, Drawing, Label, Raster, Shape
-from tacostat.render.figures.lettering import east_asian_fonts, quick_to_embed
+from tacostat.render.figures.lettering import east_asian_fonts
 from tacostat.render.outline import CREDIT
 from tacostat.work_budget import checkpoint
 
@@ -28,7 +28,6 @@ _DOTS_PER_INCH = 300
 _SCREEN_DOTS_PER_INCH = 160
 _MOST_PIXELS = 8e6
 _ARTISTS_PER_CHECKPOINT = 5
-_SHARE_BEFORE_ANCHOR = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 # A user's matplotlibrc must not change a figure. Hinting would widen the text, and publishers refuse Type 3 fonts.
 _GROUPS = ("agg.", "figure.", "font.", "lines.", "markers.", "patch.", "path.", "pdf.", "savefig.", "text.")
@@ -104,7 +103,7 @@ def pdf_of(pages: Sequence[Drawing], title: str, description: str) -> bytes:
 
 def _resolution(drawing: Drawing) -> int:
     # Stretching a raster takes many times the memory of the result.
-    has_raster = any(isinstance(shape, Raster) for _, shapes in drawing.layers for shape in shapes)
+    has_raster = any(isinstance(shape, Raster) for shape in drawing.shapes)
     return min(_DOTS_PER_INCH // (1 + has_raster), int(72 * (_MOST_PIXELS / np.prod(drawing.size)) ** 0.5))
 
 
@@ -166,14 +165,14 @@ def _artist(shape: Shape, transform: Transform) -> Artist:
 def _texts(label: Label, editable: bool) -> Iterator[Text]:
     """Set a line. One in several fonts is set piece by piece from its left end."""
     font, runs = label.font, label.font.runs(label.text)
-    along = 0.0 if len(runs) == 1 else -_SHARE_BEFORE_ANCHOR[label.align] * font.width(label.text)
+    along = 0.0 if len(runs) == 1 else -label.lead
     for file, text in runs:
         properties = FontProperties(weight=font.weight, size=font.size)
         if editable and file not in east_asian_fonts():
             # A font that is given as a file would ignore a later change of family or weight.
             properties.set_family("STIXGeneral" if "STIX" in file.name else "DejaVu Sans")
         else:
-            properties.set_file(quick_to_embed(file, text))
+            properties.set_file(file)
         yield Text(
             label.x + along * (not label.upright),
             label.y - along * label.upright,

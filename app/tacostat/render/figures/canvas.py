@@ -1,11 +1,14 @@
-"""A drawing surface in points, with y running down. It only records shapes: `svg` and `artists` draw them.
+"""A drawing surface in points, with y running down. It only records shapes: `svg`, `pdf` and `artists` draw them.
 
 Plots lay themselves out on it from measured text. matplotlib's axes and layout engines would cost several
 times as much as the drawing, and would not keep long names apart.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -64,6 +67,11 @@ class Label(NamedTuple):
     upright: bool
     font: Lettering
 
+    @property
+    def lead(self) -> float:
+        """How far before its anchor the text starts."""
+        return {"left": 0, "center": 0.5, "right": 1}[self.align] * self.font.width(self.text)
+
 
 class Curve(NamedTuple):
     points: Points
@@ -71,6 +79,15 @@ class Curve(NamedTuple):
     pen: Pen
     marked: Sequence[int] | None
     """The points that get the pen's marker; by default all."""
+
+    @property
+    def marked_points(self) -> Points:
+        points = self.points if self.marked is None else self.points[self.marked]
+        return np.asarray(points[np.isfinite(points).all(axis=1)])
+
+    @property
+    def opacity(self) -> float:
+        return self.pen.opacity
 
 
 class Area(NamedTuple):
@@ -97,6 +114,25 @@ class Drawing(NamedTuple):
 
     layers: Sequence[tuple[float, Sequence[Shape]]]
     size: Size
+
+    @property
+    def shapes(self) -> Iterator[Shape]:
+        return (shape for _, shapes in self.layers for shape in shapes)
+
+
+def polylines(points: Points) -> Iterator[list[str]]:
+    """Cut a curve at its NaNs into lines of two points or more, each point spelt as "x y"."""
+    for is_known, run in groupby(points.tolist(), lambda point: math.isfinite(point[0] + point[1])):
+        if is_known and len(line := [f"{x:.2f} {y:.2f}" for x, y in run]) > 1:
+            yield line
+
+
+@cache
+def marker_outline(marker: str, size: float) -> Points:
+    from matplotlib.markers import MarkerStyle
+
+    style = MarkerStyle(marker)
+    return np.asarray(style.get_path().to_polygons(style.get_transform())[0] * np.array([size, -size]))
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> list[Point]:

@@ -19,7 +19,7 @@ from tacostat.render.fitting import wrap
 _BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 _DEJAVU = _BUNDLED / "DejaVuSans.ttf"
 _SANS, _SERIF = "DejaVu Sans, Verdana, Arial, sans-serif", "STIXGeneral, Times New Roman, Times, serif"
-_USUAL_CHARACTERS = frozenset(f"{string.ascii_letters}{string.digits}{string.punctuation} −×±∞…⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+USUAL_CHARACTERS = frozenset(f"{string.ascii_letters}{string.digits}{string.punctuation} −–×±÷∞…⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # The file names of the usual Chinese, Japanese and Korean fonts on Linux, Windows and macOS.
 _EAST_ASIAN = re.compile(
     "wqy|DroidSansFallback|CJK|SourceHan|Nanum|ipa[gme]|^msyh|^msjh|^sim(hei|sun)|^meiryo|^YuGoth|^msgothic|^malgun"
@@ -69,20 +69,15 @@ def east_asian_fonts() -> list[Path]:
     return sorted(found, key=lambda path: (bool(re.search("CJK|SourceHan|otf$", path.name)), path.name))
 
 
-def quick_to_embed(file: Path, text: str) -> Path:
-    """Give a copy of a bundled font with only the usual characters, if they spell the text; otherwise the font.
-
-    For each PDF matplotlib cuts its fonts down, which takes 100 ms from a whole one. The copy stays in its cache.
-    """
-    if file.parent != _BUNDLED or not _USUAL_CHARACTERS.issuperset(text):
-        return file
-    copy = Path(matplotlib.get_cachedir(), f"tacostat-{matplotlib.__version__}-{len(_USUAL_CHARACTERS)}-{file.name}")
+def quick_to_embed(file: Path) -> Path:
+    """Give a copy of a font with only the usual characters. Making one takes 40 ms, so it is kept on disk."""
+    copy = Path(matplotlib.get_cachedir(), f"tacostat-{matplotlib.__version__}-{len(USUAL_CHARACTERS)}-{file.name}")
     if not copy.exists():
         from fontTools import subset
 
         options = subset.Options(hinting=False, drop_tables=["GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"])
         cutter = subset.Subsetter(options)
-        cutter.populate(text="".join(_USUAL_CHARACTERS))
+        cutter.populate(text="".join(USUAL_CHARACTERS))
         with subset.load_font(file, options) as font, NamedTemporaryFile(dir=copy.parent, delete=False) as draft:
             cutter.subset(font)
             font.save(draft)
@@ -91,7 +86,7 @@ def quick_to_embed(file: Path, text: str) -> Path:
 
 
 @cache
-def _metrics(file: Path) -> FT2Font:
+def metrics(file: Path) -> FT2Font:
     font = FT2Font(str(file))
     font.set_size(100, 72)
     return font
@@ -101,15 +96,15 @@ def _metrics(file: Path) -> FT2Font:
 def _glyph(preferred: Path, character: str) -> tuple[Path, str]:
     """Choose a character's font. One that no font has shows its code, so that names stay apart."""
     code = ord(character)
-    if _metrics(preferred).get_char_index(code):
+    if metrics(preferred).get_char_index(code):
         return preferred, character
-    fonts = [_DEJAVU] if _metrics(_DEJAVU).get_char_index(code) else east_asian_fonts()
-    found = next((file for file in fonts if _metrics(file).get_char_index(code)), None)
+    fonts = [_DEJAVU] if metrics(_DEJAVU).get_char_index(code) else east_asian_fonts()
+    found = next((file for file in fonts if metrics(file).get_char_index(code)), None)
     return (found, character) if found else (preferred, f"[U+{code:04X}]")
 
 
 @lru_cache(maxsize=8192)
 def _advance(preferred: Path, character: str) -> float:
     file, shown = _glyph(preferred, character)
-    glyphs = (_metrics(file).load_char(ord(each), LoadFlags.NO_HINTING) for each in shown)
+    glyphs = (metrics(file).load_char(ord(each), LoadFlags.NO_HINTING) for each in shown)
     return sum(glyph.linearHoriAdvance for glyph in glyphs) / 65536 / 100

@@ -4,17 +4,22 @@ Every figure on a page is one, and matplotlib's own writer takes twenty times as
 """
 
 import io
-import math
 from base64 import b64encode
 from collections.abc import Iterator
-from functools import cache
 from html import escape
 
-import numpy as np
-from matplotlib.markers import MarkerStyle
-from matplotlib.transforms import Affine2D
-
-from tacostat.render.figures.canvas import EDGE, Area, Curve, Drawing, Label, Points, Raster, Shape
+from tacostat.render.figures.canvas import (
+    EDGE,
+    Area,
+    Curve,
+    Drawing,
+    Label,
+    Points,
+    Raster,
+    Shape,
+    marker_outline,
+    polylines,
+)
 from tacostat.work_budget import checked
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
@@ -22,7 +27,7 @@ _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 def svg_of(drawing: Drawing, title: str, description: str) -> bytes:
     width, height = drawing.size
-    pens = (shape.pen for _, shapes in drawing.layers for shape in shapes if isinstance(shape, Curve))
+    pens = (shape.pen for shape in drawing.shapes if isinstance(shape, Curve))
     markers = dict.fromkeys((pen.marker, pen.marker_size) for pen in pens if pen.marker)
     lines = [
         '<?xml version="1.0" encoding="utf-8"?>',
@@ -65,39 +70,27 @@ def _elements(shape: Shape) -> Iterator[str]:
 
 
 def _curve(curve: Curve) -> Iterator[str]:
-    points, pen, marked = curve
+    points, pen, _ = curve
     if pen.width:
         dashes = f' stroke-dasharray="{" ".join(f"{n * pen.width:g}" for n in pen.dashes)}"' * bool(pen.dashes)
-        ends = ' stroke-linecap="square"' * (pen.square_ends and not pen.dashes)
+        ends = ' stroke-linecap="square"' * pen.square_ends
         stroke = f'stroke="{pen.colour}" stroke-width="{pen.width:g}"{dashes}{ends}'
         yield f'<path d="{_path(points)}" fill="none" {stroke}/>'
     if pen.marker:
-        points, name = points if marked is None else points[marked], _marker_id(pen.marker, pen.marker_size)
-        known = points[np.isfinite(points).all(axis=1)].tolist()
+        name, known = _marker_id(pen.marker, pen.marker_size), curve.marked_points.tolist()
         uses = "".join(f'<use xlink:href="#{name}" x="{x:.2f}" y="{y:.2f}"/>' for x, y in known)
         yield f'<g fill="{pen.colour}" fill-opacity="{pen.opacity:g}">{uses}</g>'
 
 
 def _path(points: Points) -> str:
-    """Write the path through the points, which starts anew after each NaN."""
-    commands, command = [], "M"
-    for x, y in points.tolist():
-        if math.isfinite(x + y):
-            commands.append(f"{command}{x:.2f} {y:.2f}")
-            command = " "
-        else:
-            command = "M"
-    return "".join(commands)
+    return "".join(f"M{' '.join(line)}" for line in polylines(points))
 
 
 def _marker_id(marker: str, size: float) -> str:
     return f"marker-{ord(marker)}-{size:g}"
 
 
-@cache
 def _marker(marker: str, size: float) -> str:
     if marker == "o":
         return f'<circle id="{_marker_id(marker, size)}" r="{size / 2:g}"/>'
-    style = MarkerStyle(marker)
-    (outline,) = style.get_path().to_polygons(style.get_transform() + Affine2D().scale(size, -size))
-    return f'<path id="{_marker_id(marker, size)}" d="{_path(np.asarray(outline))}Z"/>'
+    return f'<path id="{_marker_id(marker, size)}" d="{_path(marker_outline(marker, size))}Z"/>'
