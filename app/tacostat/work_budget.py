@@ -13,13 +13,18 @@ from typing import Literal, Protocol, TypeVar
 from tacostat.errors import InputError
 
 Item = TypeVar("Item")
-Unit = Literal["parsed cell", "stored byte", "compared cell"]
+Unit = Literal["parsed cell", "stored byte", "compared cell", "drawn weight"]
 
 LONG_SECONDS = 0.5
 """A job that takes longer goes to the server's heavy lane."""
 
-_SECONDS_EACH: dict[Unit, float] = {"parsed cell": 8e-6, "stored byte": 5e-8, "compared cell": 5e-6}
-"""The only estimates of cost. Each guards a step that has no checkpoint, or that would fill the memory in its time."""
+_SECONDS_EACH: dict[Unit, float] = {
+    "parsed cell": 8e-6,
+    "stored byte": 5e-8,
+    "compared cell": 5e-6,
+    "drawn weight": 8e-9,
+}
+"""The only estimates of cost. They queue or refuse work that has no checkpoint, or would show its length too late."""
 
 
 class OverdueError(BaseException):

@@ -20,6 +20,7 @@ from tacostat.readers import Upload
 from tacostat.service.context import Context
 from tacostat.service.reporting import download_report
 from tacostat.service.requests import ReportRequest
+from tacostat.web.warming import warm_up
 from tacostat.work_budget import OverdueError, supervised
 
 _CLICKS = 8
@@ -101,15 +102,14 @@ class _Stopwatch:
 
 def longest_steps() -> Outcome:
     """A job stops at its next checkpoint, so its longest step bounds the delay, whenever its client leaves."""
+    warm_up()
     longest = {}
-    for job in [Job("", "paper", table(0)["file"], {"format": "docx"}), *_jobs()]:
+    for job in _jobs():
         options = {name: [value] for name, value in job.options.items()}
         request, watch = ReportRequest.parse(job.report, options, [Upload(*job.file)]), _Stopwatch(job)
         with supervised(watch), suppress(InputError) if job.is_endless else nullcontext():
             download_report(request, Context())
         longest[job.title] = max(end - start for start, end in pairwise([*watch.times, time.thread_time()]))
-    # The first job only loaded the libraries, as a server does at its start.
-    del longest[""]
     worst = max(longest, key=longest.__getitem__)
     return Outcome(
         f"The longest step that cannot be stopped, in {len(longest)} large jobs",

@@ -157,8 +157,7 @@ class Curves:
         `steps` is one list for all curves, or a row for each.
         """
         wanted = np.broadcast_to(np.asarray(steps, dtype=np.float64), (len(self), np.shape(steps)[-1]))
-        found = np.empty(wanted.shape)
+        counts = np.empty(wanted.shape, np.intp)
         for curve, (start, end) in checked(enumerate(pairwise(self.starts.tolist()))):
-            counts = self.steps[start:end].searchsorted(wanted[curve], side="right")
-            np.concatenate([[np.nan], self.values[start:end]]).take(counts, out=found[curve], mode="clip")
-        return found
+            counts[curve] = self.steps[start:end].searchsorted(wanted[curve], side="right")
+        return np.where(counts, self.values[self.starts[:-1, None] + counts - 1], np.nan)

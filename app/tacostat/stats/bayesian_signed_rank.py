@@ -26,7 +26,7 @@ from tacostat.stats.dirichlet import (
 )
 from tacostat.stats.simulation import seeded
 from tacostat.stats.ties import Floats, difference, rounded
-from tacostat.work_budget import checked, track
+from tacostat.work_budget import checked, expect, track
 
 _TESTS_AT_ONCE = 32
 _WORTH_A_COPY = 0.95
@@ -59,6 +59,7 @@ def bayesian_signed_rank(
 ) -> MassPosterior:
     """One test for each row of differences, which may be infinite. A row's answer does not depend on the others."""
     size = differences.shape[-1]
+    expect(samples * size, "drawn weight")
     concentration = with_prior(prior_strength, size)
     (rows, turned), edge = facing_one_way(differences), float(rounded(2 * float(rope)))
     left, right = _sides(rows, edge)

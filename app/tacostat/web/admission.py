@@ -116,10 +116,15 @@ class _Job:
             )
 
     def _give_way(self, step: float) -> None:
-        """Pause while a short job runs, so that the long ones together take at most half of the interpreter."""
-        are_long = [job.seconds > _SHORT_SECONDS for job in self._lanes.running.copy()]
-        if self.seconds > _SHORT_SECONDS and not all(are_long):
-            time.sleep(min(2 * step * sum(are_long), _POLL_SECONDS * 2))
+        """Pause while a shorter job runs, so that the longer ones together take at most half of the interpreter."""
+        lengths = [job._length for job in self._lanes.running.copy()]
+        if self._length > min(lengths):
+            time.sleep(min(2 * step * sum(length >= self._length for length in lengths), _POLL_SECONDS * 2))
+
+    @property
+    def _length(self) -> int:
+        """0 for a job that is short so far, 2 for one in the heavy lane, and 1 for those between."""
+        return 2 if self._is_heavy else int(self.seconds > _SHORT_SECONDS)
 
     def _enter_heavy_lane(self) -> None:
         try:

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from tacostat.readers.formats.known import Known, Run, algorithm_names, is_named
 from tacostat.readers.limits import require_within
 from tacostat.readers.messages import some
 from tacostat.results import Direction, Slice, problem_name
+from tacostat.work_budget import checked
 
 Points = tuple[Floats, Floats]
 """A run's counts of evaluations, and its values at them."""
@@ -115,24 +116,22 @@ def read_runs(file: File, opening: Opening) -> list[Points]:
         if text.strip():
             raise InputError(f"{file.path} has no header line that starts a run.")
         return []
-    ends = [*(line.start() for line in headers[1:]), len(text)]
-    runs = [
-        [line for line in text[header.end() : end].split("\n") if line.strip() and line[0] != "%"]
-        for header, end in zip(headers, ends, strict=True)
-    ]
-    lines = [line for run in runs for line in run]
     columns = _columns(headers[0][0], file)
+    # A row of NaN takes the place of each header, so that one call parses all the runs.
+    ends = [*(line.start() for line in headers[1:]), len(text)]
+    runs = (text[header.end() : end] for header, end in zip(headers, ends, strict=True))
+    marked = ("\n" + "nan " * (columns[-1] + 1)).join(["", *runs])
     try:
-        table = np.loadtxt(lines, usecols=columns, ndmin=2, comments=None) if lines else np.empty((0, len(columns)))
+        table = np.loadtxt(marked.split("\n"), usecols=columns, ndmin=2, comments="%")
     except ValueError:
         raise InputError(
             f"{file.path} has a line that is cut short or is not numbers. Was the run interrupted?"
         ) from None
-    steps = table[:, :-1].sum(axis=1)
-    if len(table) != len(lines) or not ((steps >= 0) & (steps < 1e18)).all():
+    steps, values = table[:, :-1].sum(axis=1), table[:, -1]
+    cuts = np.flatnonzero(~((steps >= 0) & (steps < 1e18))).tolist()
+    if len(cuts) != len(headers):
         raise InputError(f"{file.path} has a line that does not start with a count of evaluations.")
-    values, cuts = table[:, -1], accumulate(map(len, runs), initial=0)
-    return [(steps[start:end], values[start:end]) for start, end in pairwise(cuts)]
+    return [(steps[start + 1 : end], values[start + 1 : end]) for start, end in pairwise([*cuts, len(steps)])]
 
 
 def _columns(header: str, file: File) -> list[int]:
@@ -173,16 +172,14 @@ def known_traces(program: str, traces: list[Trace], metric: str | None, opening:
     runs: defaultdict[str, list[Run]] = defaultdict(list)
     directions: defaultdict[str, dict[str | None, Direction]] = defaultdict(dict)
     folders: defaultdict[tuple[str, str, int], dict[str, None]] = defaultdict(dict)
-    for key, trace in zip(keys, traces, strict=True):
+    for key, trace in checked(zip(keys, traces, strict=True)):
         number = f"F{trace.function}" if trace.function.isdigit() else trace.function
         problem = problem_name((by_name and trace.function_name) or number)
         part = Slice(f"{trace.direction}imised value" if is_mixed else metric, trace.dimension)
         directions[names[key]][part.metric] = trace.direction
         folders[names[key], problem, trace.dimension][trace.folder] = None
-        for (steps, values), length in zip(trace.runs, trace.lengths, strict=True):
-            if len(steps):
-                at, best = _improvements(steps, values, trace.direction)
-                runs[names[key]].append(Run(trace.file.origin, problem, part, best, at, max(length, steps.max())))
+        origin = trace.file.origin
+        runs[names[key]] += [Run(origin, problem, part, best, at, length) for at, best, length in _improvements(trace)]
     for (name, _, _), own in folders.items():
         if len(own) > 1:
             opening.notes.append(f"The runs in {some(own, 4)} are all of {name}, and were put together.")
@@ -193,15 +190,17 @@ def known_traces(program: str, traces: list[Trace], metric: str | None, opening:
             known_runs(program, name, own, best_so_far=True, directions=directions[name], **facts),
             named_by_path=name in unnamed,
         )
-        for name, own in runs.items()
+        for name, own in checked(runs.items())
     ]
 
 
-def _improvements(steps: Floats, values: Floats, direction: Direction) -> Points:
-    """The points at which the best value changes. A log's last row is its last evaluation, not its best."""
-    order = steps.argsort(kind="stable")
-    best = (np.fmin if direction == "min" else np.fmax).accumulate(values[order])
-    changes = np.empty(len(best), dtype=bool)
-    changes[0] = True
-    np.not_equal(best[1:], best[:-1], out=changes[1:])
-    return steps[order[changes]], best[changes]
+def _improvements(trace: Trace) -> Iterator[tuple[Floats, Floats, float]]:
+    """Give each run's steps and values where its best changes, and its length. Its last row need not be its best."""
+    running_best = (np.fmin if trace.direction == "min" else np.fmax).accumulate
+    for (steps, values), length in zip(trace.runs, trace.lengths, strict=True):
+        if len(steps):
+            order = steps.argsort(kind="stable")
+            steps, best = steps[order], running_best(values[order])
+            changes = np.empty(len(best), dtype=bool)
+            changes[0], changes[1:] = True, best[1:] != best[:-1]
+            yield steps[changes], best[changes], max(length, steps[-1])

@@ -4,7 +4,7 @@ import io
 from typing import Any
 
 import numpy as np
-from arro3.core import DataType
+from arro3.core import DataType, dictionary_dictionary, dictionary_indices
 from arro3.io import read_parquet
 
 
@@ -28,11 +28,11 @@ def _values(array: Any) -> Any:
         return array.to_pylist() if array.null_count else np.asarray(array).tobytes()
     if DataType.is_temporal(array.type):
         array = array.cast(DataType.string())
-    values = array.to_pylist()
-    if not (DataType.is_string(array.type) or DataType.is_large_string(array.type)):
-        return list(map(_plain, values))
-    codes = {text: code for code, text in enumerate(dict.fromkeys(values))}
-    return list(codes), np.fromiter(map(codes.__getitem__, values), np.int32, len(values)).tobytes()
+    is_text = DataType.is_string(array.type) or DataType.is_large_string(array.type)
+    if not is_text or array.null_count:
+        return list(map(_plain, array.to_pylist()))
+    coded = array.cast(DataType.dictionary(DataType.int32(), array.type))
+    return dictionary_dictionary(coded).to_pylist(), np.asarray(dictionary_indices(coded)).tobytes()
 
 
 def _plain(value: Any) -> Any:
