@@ -12,6 +12,7 @@ from tacostat.benchmarks.protocol import Protocol
 from tacostat.benchmarks.selection import chosen_problems
 from tacostat.benchmarks.uploads import with_protocol
 from tacostat.benchmarks.uploads.milestones import unit_question
+from tacostat.benchmarks.uploads.numbering import require_fitting_numbering
 from tacostat.benchmarks.uploads.problems import on_problems
 from tacostat.benchmarks.uploads.resamples import on_shared_resamples
 from tacostat.errors import Choice, InputError, Question
@@ -25,6 +26,8 @@ def side_by_side(protocol: Protocol, own: Results | None, stored: Results | None
     """Join a user's conformed results with stored ones, on the problems asked for. One of the two may be None."""
     if own is not None and stored is not None and not protocol.problems:
         own = on_problems(own, stored.problems, f"the chosen results of {protocol.title}")
+    if own is not None and stored is not None and options.numbering == "auto":
+        require_fitting_numbering(own, stored, protocol)
     present = dict.fromkeys(name for side in (stored, own) if side is not None for name in side.problems)
     problems = chosen_problems(protocol, options, protocol.problems or list(present))
     notes = _problem_notes(protocol, options, list(present))

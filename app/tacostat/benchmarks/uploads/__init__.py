@@ -9,7 +9,8 @@ from tacostat.benchmarks.options import UploadOptions
 from tacostat.benchmarks.protocol import Protocol
 from tacostat.benchmarks.uploads.curves import on_schedule
 from tacostat.benchmarks.uploads.dimensions import at_dimensions
-from tacostat.benchmarks.uploads.problems import in_original_numbering, on_problems, renumbered_algorithms
+from tacostat.benchmarks.uploads.numbering import in_original_numbering, renumbered_algorithms
+from tacostat.benchmarks.uploads.problems import on_problems
 from tacostat.benchmarks.uploads.resamples import on_resamples
 from tacostat.benchmarks.uploads.values import as_measured, of_measure
 from tacostat.errors import InputError
