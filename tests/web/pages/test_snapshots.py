@@ -97,5 +97,5 @@ def test_a_browser_has_its_files_read_only_when_they_or_their_reading_change(pag
     assert len(readings) == 2
 
     choose(page, large_inputs.logs((4, 6, 5, 400))[1], NAME)
-    expect(page.locator(".output")).to_contain_text("Alg3")
+    expect(page.locator(".output")).to_contain_text("Alg4")
     assert len(readings) == 3
