@@ -53,3 +53,9 @@ def test_useless_components_rarely_get_a_verdict(problems):
     reports = (report_of("ablation", random_results(5, problems, 12, step=0, seed=seed)) for seed in range(200))
     claims = sum(set(column(table_of(report, "ablation"), "Component")) != {"no evidence"} for report in reports)
     assert claims <= stats.binom.ppf(0.99, 200, 0.05)
+
+
+@pytest.mark.parametrize("names", [("no-archive", "Full", "no-restart"), ("DE-noArchive", "DE", "DE-noRestart")])
+def test_the_full_algorithm_is_found_by_its_name(names):
+    report = report_of("ablation", replace(random_results(3, 12, 1), algorithms=names))
+    assert table_of(report, "ablation").index == [names[0], names[2]]

@@ -1,7 +1,6 @@
 """Tables and figures that follow one number per algorithm along the milestones."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -35,22 +34,20 @@ def along_milestones(
     """Give the algorithms, and their measure as [milestone, algorithm]; NaN where one has no results."""
     fullest_first = sorted(comparisons, key=lambda comparison: -len(comparison.algorithms))
     names = list(dict.fromkeys(name for comparison in fullest_first for name in comparison.algorithms))
-    index = {name: column for column, name in enumerate(names)}
-    matrix = np.full((len(comparisons), len(names)), np.nan)
-    for row, comparison in zip(matrix, comparisons, strict=True):
-        row[[index[name] for name in comparison.algorithms]] = measure(comparison)
-    return names, matrix
+    by_name = (dict(zip(each.algorithms, measure(each).tolist(), strict=True)) for each in comparisons)
+    return names, np.array([[row.get(name, np.nan) for name in names] for row in by_name])
 
 
-def milestone_curves(comparisons: Sequence[Comparison], names: Sequence[str], matrix: Floats, label: str) -> Lines:
-    """Plot what `along_milestones` gives."""
-    milestones = [comparison.scope.milestone or 0 for comparison in comparisons]
-    return Lines(
-        series=[Series(name=name, x=milestones, y=y) for name, y in zip(names, matrix.T.tolist(), strict=True)],
-        x_label=milestone_axis(comparisons[0].scope),
-        y_label=label,
-        x_scale=milestone_scale(milestones),
-    )
+def milestone_lines(
+    scope: Scope, milestones: list[float], names: list[str], found: Floats, label: str, level: float | None = None
+) -> Lines:
+    """Plot found[estimate or end, algorithm, milestone]. The ends may be absent or NaN."""
+    series = []
+    for name, own in zip(names, found.swapaxes(0, 1), strict=True):
+        lower, upper = own[1:].tolist() if len(own) > 1 and not np.isnan(own).any() else (None, None)
+        series.append(Series(name=name, x=milestones, y=own[0].tolist(), lower=lower, upper=upper))
+    x_scale = milestone_scale(milestones)
+    return Lines(series=series, x_label=milestone_axis(scope), y_label=label, x_scale=x_scale, level=level)
 
 
 def problem_curves(
@@ -84,18 +81,13 @@ def moment_text(scope: Scope, milestone: float | None) -> str:
     return Scope(milestone=milestone, milestone_unit=scope.milestone_unit).label
 
 
-def leads(names: Sequence[str], losses: Floats) -> list[tuple[int, list[str]]]:
-    """List the rows of losses[milestone, algorithm] at which the lead changes, each with the new leaders."""
-    leaders = [list(compress(names, best)) for best in is_best(losses).tolist()]
-    return [(row, now) for row, now in enumerate(leaders) if not row or now != leaders[row - 1]]
-
-
 def lead_finding(names: Sequence[str], moments: Sequence[str], losses: Floats, measure: str) -> str:
     """Say who leads along the budget, and where that changes. Points at which the best tie have no leader."""
     clear = np.flatnonzero(is_best(losses).sum(axis=1) == 1)
     if not len(clear):
         return f"No algorithm leads alone in {measure} at any point."
-    changes = [(leader, moments[clear[row]]) for row, (leader,) in leads(names, losses[clear])]
+    leaders = losses[clear].argmin(axis=1)
+    changes = [(names[leaders[row]], moments[clear[row]]) for row in np.flatnonzero(np.diff(leaders, prepend=-1))]
     tied = " They end in a tie for the lead." * bool(clear[-1] < len(losses) - 1)
     if len(changes) == 1:
         return f"{changes[0][0]} leads in {measure} from {changes[0][1]} on, and is never overtaken.{tied}"
@@ -108,6 +100,7 @@ def lead_finding(names: Sequence[str], moments: Sequence[str], losses: Floats, m
 
 def rank_by_milestone(scope: Scope, comparisons: Sequence[Comparison]) -> tuple[Table, Figure]:
     names, ranks = along_milestones(comparisons, lambda comparison: comparison.mean_ranks)
+    milestones = [comparison.scope.milestone or 0 for comparison in comparisons]
     caption = "Mean rank over the problems at each milestone; 1 is best, and ties share their mean rank."
     guide = "An algorithm that ranks well early suits small budgets; one that only ranks well late needs them all."
     table = Table(
@@ -129,6 +122,6 @@ def rank_by_milestone(scope: Scope, comparisons: Sequence[Comparison]) -> tuple[
         caption=caption,
         guide=guide,
         scope=scope,
-        plot=lambda: milestone_curves(comparisons, names, ranks, "Mean rank (1 is best)"),
+        plot=lambda: milestone_lines(scope, milestones, names, ranks.T[None], "Mean rank (1 is best)"),
     )
     return table, figure

@@ -134,17 +134,17 @@ def _friedman_rows(test: Omnibus) -> tuple[dict[str, list[Cell]], list[str]]:
     return rows, methods
 
 
-def omnibus_finding(test: Overall, alpha: float, precision: int) -> str:
+def omnibus_finding(test: Overall, alpha: float, precision: int | None) -> str:
     count = len(test.mean_ranks)
     if isinstance(test, WithHoles):
-        problems, evidence = test.test.problems, f"Skillings-Mack test, {p_equals(test.p_value, precision)}"
+        problems, evidence = test.test.problems, f"Skillings-Mack test, {p_equals(test.p_value, precision, alpha)}"
     else:
         problems = test.problems
-        evidence = f"{APPROXIMATIONS[test.ranking]} test, {p_equals(test.approximate_p_value, precision)}"
+        evidence = f"{APPROXIMATIONS[test.ranking]} test, {p_equals(test.approximate_p_value, precision, alpha)}"
         # A sampled p-value cannot go below 1e-4, so it is quoted only where it overrules the approximation.
         overruled = rejects(test, alpha) != is_significant(test.approximate_p_value, alpha)
         if test.permutation and (test.permutation.exact or overruled):
-            evidence = f"{permutation_name(test)}, {p_equals(test.p_value, precision)}"
+            evidence = f"{permutation_name(test)}, {p_equals(test.p_value, precision, alpha)}"
     over = f"over {counted(problems, 'problem')}"
     if rejects(test, alpha):
         return f"The {count} algorithms do not all rank alike {over} ({evidence})."
@@ -157,7 +157,7 @@ def permutation_name(test: Omnibus) -> str:
     return f"exact {name} test" if test.permutation and test.permutation.exact else f"{name} permutation test"
 
 
-def overall_findings(comparison: Comparison, test: Overall, alpha: float, precision: int) -> list[str]:
+def overall_findings(comparison: Comparison, test: Overall, alpha: float, precision: int | None) -> list[str]:
     """Say whether the algorithms differ, and which leads. Two algorithms are judged by the test of their pair."""
     overall = []
     if len(test.mean_ranks) > 2:
@@ -166,8 +166,8 @@ def overall_findings(comparison: Comparison, test: Overall, alpha: float, precis
     return [*overall, leader_finding(comparison, test, precision)]
 
 
-def leader_finding(comparison: Comparison, test: Overall, precision: int) -> str:
-    leads, rank = is_best(test.mean_ranks), fixed_text(test.mean_ranks.min(), precision)
+def leader_finding(comparison: Comparison, test: Overall, precision: int | None) -> str:
+    leads, rank = is_best(test.mean_ranks), fixed_text(test.mean_ranks.min(), 3 if precision is None else precision)
     if leads.all():
         return f"All algorithms have the same {RANK_NAMES[test.ranking]}, {rank}."
     ranked = int(np.diagonal(comparison.shared)[leads].min())

@@ -64,6 +64,11 @@ class ReportOptions(BaseModel):
     missing: Missing = "auto"
     tolerance: Tolerance = None
 
+    @property
+    def given_precision(self) -> int | None:
+        """None lets the digits follow the data."""
+        return self.precision if "precision" in self.model_fields_set else None
+
     @field_validator("direction")
     @classmethod
     def _check_direction(cls, settings: tuple[str, ...]) -> tuple[str, ...]:

@@ -62,8 +62,8 @@ def add_tests(
     else:
         opening = f"The tests across the problems compare {tested}."
         sentences = [
-            *standing_findings(verdicts, subject, options.precision),
-            *withheld_findings(verdicts, subject, options.precision),
+            *standing_findings(verdicts, subject, options.given_precision),
+            *withheld_findings(verdicts, subject, options.given_precision),
         ]
         tables = [standing_table(ranks, verdicts, subject)]
         if control is None and verdicts.tests > 1:

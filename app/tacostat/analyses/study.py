@@ -145,6 +145,17 @@ class Study:
             self.notes.append(gap + where)
         return usable
 
+    def slices_up_to(self, last: Slice) -> list[Slice]:
+        """Give the slices of one metric and dimension in order, up to this one's milestone; none if it has none."""
+        return [
+            part
+            for part in self.results.measured_slices
+            if (part.metric, part.dimension) == (last.metric, last.dimension)
+            and part.milestone is not None
+            and last.milestone is not None
+            and part.milestone <= last.milestone
+        ]
+
     def note_rounding(self, comparison: Comparison) -> None:
         """Warn, for a table of the values as given, where some differ only by one algorithm's rounding."""
         if self.options.tolerance is None and len(close := (tied := self.for_claims(comparison)).close_calls):

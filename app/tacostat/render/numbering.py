@@ -1,7 +1,6 @@
 """What tables, figures and references are called in running text."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from tacostat.document import Cite, Figure, Paragraph, Ref, Report, Table
 from tacostat.document.prose import with_full_stop
@@ -49,11 +48,6 @@ def title_sentence(item: Table | Figure) -> str:
     return with_full_stop(scoped_title(item))
 
 
-def heading(item: Table | Figure, labels: Mapping[str, str]) -> str:
-    """Such as "Table 3. Mean comparison (dimension 10)"."""
-    return f"{labels[item.key]}. {scoped_title(item)}" if item.key in labels else scoped_title(item)
-
-
 class Numbering:
     """One report's labels and citation numbers."""
 
@@ -67,7 +61,8 @@ class Numbering:
         return self.labels.get(item.key)
 
     def heading(self, item: Table | Figure) -> str:
-        return heading(item, self.labels)
+        """Such as "Table 3. Mean comparison (dimension 10)"."""
+        return ". ".join(filter(None, (self.label(item), scoped_title(item))))
 
     def plain(self, paragraph: Paragraph) -> str:
         return "".join(map(self.spell, paragraph))

@@ -1,5 +1,6 @@
 """The full algorithm against variants that each lack one component."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -39,6 +40,7 @@ _CLAIMS = {
     "mixed": "The component missing from {variants} both helps and hurts, depending on the problem",
     "no evidence": "There is no evidence that the component missing from {variants} makes a difference",
 }
+_FULL = re.compile(r"(?<![a-z])(full|completo?|ours|proposed)(?![a-z])", re.IGNORECASE)
 _MARKS: dict[str, Mark] = {"helps": "better", "hurts": "worse"}
 
 
@@ -56,7 +58,7 @@ def build(study: Study, options: AblationOptions) -> Body:
     problems are too few for those ever to be significant, they come from the runs on each problem, Holm-adjusted over
     all variants and problems. Unless you name the control, both adjustments are over all pairs.
     """
-    full = study.proposal(options.control)
+    full = study.proposal(options.control or _named_as_full(study.results.algorithms))
     comparisons = comparisons_with(study, full, for_claims=True)
     with_runs = [comparison for comparison in comparisons if has_runs(comparison, comparison.index_of(full))]
     by_runs = run_tests_of(
@@ -71,7 +73,8 @@ def build(study: Study, options: AblationOptions) -> Body:
     run_tests = dict(zip(with_runs, by_runs, strict=True))
 
     body = Body()
-    body.notes.append(f"{full} was taken to be the full algorithm, and each other one to lack one of its components.")
+    if options.control is None:
+        body.notes.append(f"{full} was taken to be the full algorithm; the option control chooses another.")
     for ranks in signed_ranks_of(comparisons, options.method):
         comparison, tests = ranks.comparison, run_tests.get(ranks.comparison)
         index = comparison.index_of(full)
@@ -86,6 +89,13 @@ def build(study: Study, options: AblationOptions) -> Body:
     return body
 
 
+def _named_as_full(names: Sequence[str]) -> str | None:
+    """Find the one algorithm that its name shows to be the full one: it says so, or all the others extend it."""
+    found = [name for name in names if _FULL.search(name)]
+    found = found or [name for name in names if all(other.startswith(name) for other in names)]
+    return found[0] if len(found) == 1 else None
+
+
 def _add_verdicts_of_problems(body: Body, ranks: SignedRanks, full: int, options: AblationOptions) -> None:
     comparison, verdicts = ranks.comparison, ranks.verdicts(options.alpha, control=full if options.control else None)
     verdicts.record(body, full)
@@ -96,13 +106,14 @@ def _add_verdicts_of_problems(body: Body, ranks: SignedRanks, full: int, options
     effects, adjusted = ranks.effects[full, variants], verdicts.adjusted[full, variants]
     label = "adjusted " * (len(variants) > 1)
     evidence = [
-        f"{label}{p_equals(p, options.precision)}, effect size {fixed_text(effect, options.precision)}"
+        f"{label}{p_equals(p, options.given_precision, options.alpha)}, "
+        f"effect size {fixed_text(effect, options.precision)}"
         for p, effect in zip(adjusted, effects, strict=True)
     ]
     table = _with_outcomes(standing_table(ranks, verdicts, full), outcomes)
     sentences = [
         *_findings(comparison.algorithms[full], table.index, outcomes, evidence),
-        *withheld_findings(verdicts, full, options.precision),
+        *withheld_findings(verdicts, full, options.given_precision),
         *too_few_findings(verdicts),
     ]
     body.findings += (Finding(text, comparison.scope) for text in sentences)
@@ -117,7 +128,7 @@ def _add_verdicts_of_runs(body: Body, tests: RunTests, precision: int) -> None:
     tests.record(body)
     effects = np.ma.masked_invalid(tests.superiority).mean(axis=0).filled(np.nan).tolist()
     effect_name = "Mean share of folds won" if tests.paired else "Mean A12"
-    problems = counted(len(comparison.problems), "problem")
+    problems = counted(int(comparison.shared[tests.control, tests.control]), "problem")
     table = Table(
         id="ablation",
         title=_TITLE,

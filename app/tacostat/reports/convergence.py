@@ -10,9 +10,10 @@ import numpy as np
 
 from tacostat.analyses.best_so_far import best_so_far
 from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.marks import is_best
 from tacostat.analyses.measure import measure_label
 from tacostat.analyses.milestones import (
-    leads,
+    lead_finding,
     milestone_axis,
     milestone_labels,
     moment_text,
@@ -20,6 +21,7 @@ from tacostat.analyses.milestones import (
     rank_by_milestone,
 )
 from tacostat.analyses.options import EveryMilestoneOptions
+from tacostat.analyses.phrases import holders_text
 from tacostat.analyses.slugs import unique_slugs
 from tacostat.analyses.study import Study, by_milestone
 from tacostat.benchmarks.recoding import laid_out
@@ -95,21 +97,10 @@ def _add_ranks(body: Body, scope: Scope, traces: list[Comparison], precision: in
 
 
 def _finding(ranked: Sequence[Comparison], precision: int) -> str:
-    changes = leads(ranked[0].algorithms, np.array([comparison.mean_ranks for comparison in ranked]))
-    since = changes[-1][0]
-
-    def leading(change: int) -> str:
-        leaders = changes[change][1]
-        return f"{listing(leaders, limit=10)} {'has' if len(leaders) == 1 else 'share'}"
-
-    def at(index: int) -> str:
-        return moment_text(ranked[index].scope, ranked[index].scope.milestone)
-
-    final = fixed_text(ranked[-1].mean_ranks.min(), precision)
-    if since == 0:
-        return f"{leading(-1)} the best mean rank at every milestone, and {final} at the last."
-    when = f"at {at(-1)}, with {final}" if since == len(ranked) - 1 else f"from {at(since)} on, ending at {final}"
-    return f"{leading(0)} the best mean rank at {at(0)}. {leading(-1)} it {when}."
+    names, ranks = ranked[0].algorithms, np.array([comparison.mean_ranks for comparison in ranked])
+    leads = lead_finding(names, [moment_text(each.scope, each.scope.milestone) for each in ranked], ranks, "mean rank")
+    last = f"{holders_text(names, is_best(ranks[-1]))} the best, {fixed_text(ranks[-1].min(), precision)}"
+    return f"{leads} At the end, {last}."
 
 
 def _progress_table(scope: Scope, traces: Sequence[Comparison]) -> Table:

@@ -49,12 +49,11 @@ class ReportType(Generic[Options]):
         study = Study(results, options, shifted, figures_only=figures_only)
         body = self.build(study, options)
         directions = {study.direction(part.metric) for part in study.results.measured_slices}
-        fixed_digits = self.keeps_tacolabs_digits or "precision" in options.model_fields_set
         return Report(
             id=self.id,
             title=self.title,
             options=options.model_dump(mode="json"),
-            precision=options.precision if fixed_digits else None,
+            precision=options.precision if self.keeps_tacolabs_digits else options.given_precision,
             venue=body.venue,
             coloured=body.coloured,
             direction=directions.pop() if len(directions) == 1 else None,

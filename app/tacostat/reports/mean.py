@@ -70,8 +70,9 @@ def _finding(comparison: Comparison) -> str:
     leaders = [name for name, count in zip(names, counts, strict=True) if count == counts.max()]
     verb = "has" if len(leaders) == 1 else "each have"
     ties = ", counting ties" if counts.sum() > len(comparison.problems) else ""
+    finished = " of the runs that there are" * bool(comparison.cube.gaps[:, comparison.kept].any())
     return (
-        f"{listing(leaders, limit=10)} {verb} the best {comparison.aggregate} most often: "
+        f"{listing(leaders, limit=10)} {verb} the best {comparison.aggregate}{finished} most often: "
         f"on {counts.max():.0f} of {counted(len(comparison.problems), 'problem')}{ties}."
     )
 

@@ -252,7 +252,8 @@ def _findings(
         yield (
             f"Against {rival}, one pattern is significantly the commonest: {subject} is "
             f"{joint.patterns.words(pattern)} on {counts[row].max():g} of {counted(shared[row], 'problem')} (adjusted "
-            f"{p_equals(adjusted[row], options.precision)}; posterior probability {chance_text(chances[row].max())})."
+            f"{p_equals(adjusted[row], options.given_precision, options.alpha)}; "
+            f"posterior probability {chance_text(chances[row].max())})."
         )
         subject = pairings.subject_name
     if more := decided[RIVALS_DISCUSSED:]:

@@ -121,7 +121,7 @@ def _add_anova(body: Body, comparison: Comparison, options: ParametricOptions) -
         found, caveat = "no evidence", ""
         if is_significant(test.corrected_p_value, options.alpha):
             found, caveat = "evidence", overall_caveat(comparison, options.alpha)
-        p_value = p_equals(test.corrected_p_value, options.precision)
+        p_value = p_equals(test.corrected_p_value, options.given_precision, options.alpha)
         text = f"Across problems, ANOVA finds {found} that the algorithms' means differ ({p_value}).{caveat}"
         body.findings.append(Finding(text, comparison.scope))
 

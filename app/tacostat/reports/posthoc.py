@@ -102,9 +102,9 @@ def _add_comparison(body: Body, ranks: SignedRanks, options: PosthocOptions) -> 
     claims = all_pairs if named is None else own_pairs
 
     sentences = [
-        *overall_findings(ranked, omnibus, alpha, options.precision),
-        *standing_findings(claims, control, options.precision),
-        *withheld_findings(claims, control, options.precision),
+        *overall_findings(ranked, omnibus, alpha, options.given_precision),
+        *standing_findings(claims, control, options.given_precision),
+        *withheld_findings(claims, control, options.given_precision),
     ]
     if all_pairs.tests > 1:
         two_standards = claims.control is not None and claims.is_guarded

@@ -49,7 +49,7 @@ def build(study: Study, options: RobustnessOptions) -> Body:
         )
         sentences = [*fragility_findings(fragility), _first_place_finding(comparison, bootstrap, options.precision)]
         subject = comparison.best_ranked if control is None else control
-        sentences += withheld_findings(fragility.verdicts, subject, options.precision)
+        sentences += withheld_findings(fragility.verdicts, subject, options.given_precision)
         fragility.verdicts.record(body)
         body.findings += (Finding(text, comparison.scope) for text in sentences)
         body.tables.append(robustness_table(fragility))

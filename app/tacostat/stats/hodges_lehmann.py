@@ -134,7 +134,11 @@ def _shift(values: Floats, scale: float, ends: _Depths) -> Shift:
     def tidied(value: Floats) -> float:
         return float(f"{value:.{DIGITS}g}") * scale
 
-    values.sort()
+    # Only the values within the widest interval need their order, and they are few.
+    outside = max(min(ends.depths, default=0) - 1, 0)
+    values.partition(outside)
+    values[outside:].partition(len(values) - 2 * outside - 1)
+    values[outside : len(values) - outside].sort()
     return Shift(
         estimate=tidied(_median_of_sorted(values)),
         lower=[tidied(values[depth - 1]) if depth > 0 else None for depth in ends.depths],

@@ -7,13 +7,13 @@ from functools import cache, partial
 import numpy as np
 
 from tacostat.analyses.marks import best_marks, is_best
-from tacostat.analyses.milestones import lead_finding, milestone_axis, milestone_scale, moment_text
+from tacostat.analyses.milestones import lead_finding, milestone_axis, milestone_lines, moment_text
 from tacostat.analyses.overall.estimates import FEW_SAMPLES, Overall
 from tacostat.analyses.overall.tables import losses_of, meaning_of, score_style
 from tacostat.analyses.study import Study
 from tacostat.benchmarks.recoding import laid_out
 from tacostat.document import Body, Figure, Finding, Scope, Style, Table
-from tacostat.document.figure import Lines, Series
+from tacostat.document.figure import Lines
 from tacostat.document.scope import slug
 from tacostat.stats.aggregates import aggregates, improvement
 from tacostat.stats.ties import Floats, rounded
@@ -42,7 +42,7 @@ def add_along_budget(body: Body, study: Study, overall: Overall, subject: int) -
         return np.stack([overall.aggregates_of(overall.resample(block, samples)) for block in scores], axis=-1)
 
     def plot(row: int) -> Lines:
-        return _curves(scope, milestones, list(names), with_intervals()[:, row], overall.names[row])
+        return milestone_lines(scope, milestones, list(names), with_intervals()[:, row], overall.names[row])
 
     for row, name in enumerate(overall.names):
         best = best_marks(is_best(losses_of(overall, name, points[..., row])))
@@ -60,7 +60,9 @@ def add_along_budget(body: Body, study: Study, overall: Overall, subject: int) -
             f"The chance that a run of {names[subject]} beats one of each rival on the same problem, at each milestone."
         )
         listed = [names[rival] for rival in rivals]
-        lines = partial(_curves, scope, milestones, listed, chances.T[None], f"P({names[subject]} is better)", 0.5)
+        lines = partial(
+            milestone_lines, scope, milestones, listed, chances.T[None], f"P({names[subject]} is better)", 0.5
+        )
         table, figure = _items(scope, milestones, "Improvement", caption, listed, chances, lines)
         body.tables.append(table)
         body.figures.append(figure)
@@ -69,14 +71,7 @@ def add_along_budget(body: Body, study: Study, overall: Overall, subject: int) -
 def _losses_by_milestone(study: Study, overall: Overall) -> tuple[list[float], Floats]:
     """Give the milestones so far at which all cells have a run, and their [milestone, algorithm, problem, run]."""
     final = overall.scaling.comparison
-    last = final.cube.slice
-    cubes = {
-        part.milestone: study.comparison(part).cube
-        for part in study.results.measured_slices
-        if (part.metric, part.dimension) == (last.metric, last.dimension)
-        and part.milestone is not None
-        and part.milestone <= (last.milestone or 0)
-    }
+    cubes = {part.milestone or 0: study.comparison(part).cube for part in study.slices_up_to(final.cube.slice)}
     width = max((cube.values.shape[2] for cube in cubes.values()), default=1)
     laid = {milestone: laid_out(cube, final.algorithms, final.problems, width) for milestone, cube in cubes.items()}
     full = {milestone: cube.values for milestone, cube in laid.items() if cube.counts.all()}
@@ -109,15 +104,3 @@ def _items(
     return table, Figure(
         id=figure_id, title=title, caption=caption, guide=guide, scope=scope, plot=plot, series=_SERIES
     )
-
-
-def _curves(
-    scope: Scope, milestones: list[float], names: list[str], found: Floats, label: str, level: float | None = None
-) -> Lines:
-    """Plot found[estimate or end, algorithm, milestone]. The ends may be absent or NaN."""
-    series = []
-    for name, own in zip(names, found.swapaxes(0, 1), strict=True):
-        lower, upper = own[1:].tolist() if len(own) > 1 and not np.isnan(own).any() else (None, None)
-        series.append(Series(name=name, x=milestones, y=own[0].tolist(), lower=lower, upper=upper))
-    x_scale = milestone_scale(milestones)
-    return Lines(series=series, x_label=milestone_axis(scope), y_label=label, x_scale=x_scale, level=level)

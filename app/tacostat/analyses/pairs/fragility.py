@@ -56,9 +56,9 @@ class Conclusion:
     def causes(self) -> str:
         """Such as "without F03, or with medians"."""
         causes = [
-            f"without {names[0]}"
-            if len(names) == 1
-            else f"without any one of {counted(len(names), noun)} ({listing(names, limit=_CAUSES_LISTED)})"
+            f"without {listing(names, word='or')}"
+            if len(names) <= _CAUSES_LISTED
+            else f"if any one of {counted(len(names), noun)} is left out ({listing(names, limit=_CAUSES_LISTED)})"
             for names, noun in ((self.problems, "problem"), (self.rivals, "rival"))
             if names
         ]

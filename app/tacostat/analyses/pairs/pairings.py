@@ -15,6 +15,7 @@ from tacostat.analyses.decisions import Decisions
 from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.marks import is_best
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
+from tacostat.analyses.phrases import NAMES_LISTED
 from tacostat.document.claim import Doubt
 from tacostat.document.prose import listing
 from tacostat.stats.adjust import adjusted_p_values
@@ -122,7 +123,9 @@ class Pairings:
         names = self.comparison.algorithms
         for leads, cause, remedy in decisions.explanations():
             pairs = np.where(leads[:, None] > 0, self.pairs, self.pairs[:, ::-1])[leads != 0].tolist()
-            ahead = listing((f"{names[a]} comes out ahead of {names[b]}" for a, b in pairs), limit=RIVALS_DISCUSSED)
+            behind = {a: listing((names[b] for top, b in pairs if top == a), limit=NAMES_LISTED) for a in dict(pairs)}
+            clauses = (f"{names[a]} comes out ahead of {rivals}" for a, rivals in behind.items())
+            ahead = listing(clauses, limit=RIVALS_DISCUSSED)
             yield f"On the results that there are, {ahead}, but that is not claimed, since {cause}. {remedy}"
 
     def drawn(self, notes: list[str]) -> NDArray[np.intp]:

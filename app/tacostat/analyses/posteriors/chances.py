@@ -111,11 +111,11 @@ def chance_findings(pairings: Pairings, chances: Floats, found: Decisions) -> li
             f"{listing(rivals[UNDECIDED], limit=NAMES_LISTED, word='or')}: no outcome reaches {level_text(alpha)}."
         )
     if not pairings.named:
-        counts = np.bincount(decided, minlength=4)
+        counts = np.bincount(decided[~withheld], minlength=4)
         findings.append(
             f"Of all {len(pairings):,} pairs, one algorithm is better in {counts[BETTER] + counts[WORSE]:,}, the two "
             f"are practically equivalent in {counts[EQUIVALENT]:,}, and the data does not decide in "
-            f"{counts[UNDECIDED]:,}."
+            f"{counts[UNDECIDED]:,}." + f" The claim is withheld in {withheld.sum():,}." * bool(withheld.any())
         )
     return findings
 

@@ -16,7 +16,7 @@ from tacostat.document.prose import counted
 from tacostat.stats.runtimes import expected_runtimes, success_rates
 from tacostat.stats.ties import Floats
 
-_STEP_NOUNS = {"evaluations": "evaluations", "iterations": "iterations", "percent": "per cent of the budget"}
+_STEP_NOUNS = {"evaluations": "evaluations", "percent": "per cent of the budget"}
 _ERROR_LADDER = (1e2, 1e1, 1.0, 1e-1, 1e-2, 1e-3, 1e-5, 1e-7, 1e-8)
 
 
@@ -62,7 +62,7 @@ class Runtimes:
         if np.ptp(self.budgets) > 0:
             return f"each problem's own budget, from {self.budgets.min():,.12g} to {self.budgets.max():,.12g}"
         moment = moment_text(self.progress.scope, float(self.budgets[0]))
-        return f"the budget up to {moment}" if moment.startswith("milestone") else moment
+        return f"the budget up to {moment}" if self.progress.scope.milestone_unit in (None, "iterations") else moment
 
     def time_comparison(self) -> Comparison:
         """Compare the steps to the target, on the problems where any run reaches it. A miss is the worst result."""

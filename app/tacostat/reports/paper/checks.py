@@ -7,7 +7,7 @@ import numpy as np
 
 from tacostat.analyses.gaps import failures_table
 from tacostat.analyses.marks import is_best
-from tacostat.analyses.milestones import milestone_axis, milestone_labels
+from tacostat.analyses.milestones import rank_by_milestone
 from tacostat.analyses.phrases import capitalised, values_noun
 from tacostat.document import Cell, Style, Table
 from tacostat.reports.paper.phrases import RUN_NOUNS, heading, omnibus_name
@@ -20,25 +20,16 @@ _MOST_SIDE_BY_SIDE = 4
 _CONCLUSIONS = {1: "better", 0: "no evidence", -1: "worse"}
 
 
-def customary_sides(setting: Setting) -> dict[str, tuple[int, int]]:
-    """Give each rival's outcome by the customary test and by the main one, before any check of the gaps."""
-    sides = [
-        (v.decisions.outcomes + v.decisions.leads)[setting.proposal] for v in (setting.customary, setting.verdicts)
-    ]
-    return {name: (int(sides[0][index]), int(sides[1][index])) for name, index in setting.rivals.items()}
-
-
 def customary_table(plan: Plan, settings: Sequence[Setting]) -> Table:
     """R+, R− and the p-value of the signed-rank test on the raw values. No claim rests on it, so it has no marks."""
     p_value = p_column(max(setting.verdicts.tests for setting in settings))
     columns = [Column("R+", Style.COUNT, label="R⁺"), Column("R−", Style.COUNT, label="R⁻"), p_value]
-    sides = {setting: customary_sides(setting) for setting in settings}
 
     def cells(setting: Setting, rival: str) -> list[Entry | Cell]:
         if rival not in setting.rivals:
             return [None] * len(columns)
         pair, sums = setting.pair(rival), setting.ranks.customary.rank_sums
-        disagrees = "*" if len(set(sides[setting][rival])) > 1 else None
+        disagrees = "*" if rival in setting.customary_departures else None
         return [float(sums[pair]), float(sums[pair[::-1]]), Entry(float(setting.customary.adjusted[pair]), disagrees)]
 
     subject = plan.proposal
@@ -114,21 +105,8 @@ def lost_runs_table(plan: Plan, setting: Setting) -> Table | None:
 
 def trace_table(plan: Plan) -> Table:
     """The mean ranks of the featured setting along the budget."""
-    final, columns = plan.featured.comparison, plan.algorithms_in(plan.featured.comparison)
-    sheet = Sheet(plan, [Column(name, Style.FIXED) for name in columns])
-    for label, comparison in zip(milestone_labels(plan.trace), plan.trace, strict=True):
-        ranks, best = comparison.mean_ranks.tolist(), is_best(comparison.mean_ranks)
-        sheet.add("", label, (Entry(ranks[i], mark="best" if best[i] else None) for i in columns.values()))
-    table = sheet.table(
-        id="ranking-by-milestone",
-        title="Mean rank by milestone",
-        caption="Over all problems.",
-        guide="An algorithm that ranks well early suits small budgets; one that only ranks well late needs them all.",
-        scope=replace(plan.own_scope(plan.featured), milestone=None),
-        stub=milestone_axis(final.scope),
-        proposal=list(columns).index(plan.proposal),
-    )
-    return replace(table, style=Style.FIXED)
+    table, _ = rank_by_milestone(replace(plan.own_scope(plan.featured), milestone=None), plan.trace)
+    return plan.in_order(replace(table, caption="Over all problems.", decimals=2))
 
 
 def robustness_table(plan: Plan) -> Table | None:

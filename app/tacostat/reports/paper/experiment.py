@@ -115,7 +115,8 @@ def _values(plan: Plan) -> Parts:
         yield "Each milestone is tested by itself. "
     elif moments != [""]:
         when = moments[0] if len(moments) == 1 else "the last milestone that all algorithms share"
-        yield f"The results are tested at {when}. "
+        sooner = ", or at a problem's own end where that comes sooner" * bool(plan.study.shorter_budgets)
+        yield f"The results are tested at {when}{sooner}. "
     if plan.study.is_realigned:
         yield f"{COMMON_STEPS} "
     if plan.benchmark and (protocol := plan.benchmark.protocol).floor is not None:

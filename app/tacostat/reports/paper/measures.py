@@ -81,7 +81,7 @@ def _gaps(plan: Plan) -> Iterator[Measure]:
             f"{means[rival]:z.2f}% for {_strongest(plan, names[rival])}"
         )
         counts = next((table for table in body.tables if table is not gaps), None)
-        yield Measure(sentence, _in_order(plan, gaps), counts, "how many of those values are matched or improved")
+        yield Measure(sentence, plan.in_order(gaps), counts, "how many of those values are matched or improved")
 
 
 def _areas(plan: Plan) -> Iterator[Measure]:
@@ -99,14 +99,14 @@ def _areas(plan: Plan) -> Iterator[Measure]:
     if progress.are_errors and len(reached := np.flatnonzero(np.isfinite(runtimes.hits).any(axis=(0, 2)))) > 1:
         times = runtimes.ert_table()
         rest = " On the other problems no run reached it." * (len(reached) < len(times.index))
-        times = _in_order(plan, replace(times.with_rows(reached.tolist()), caption=times.caption + rest))
+        times = plan.in_order(replace(times.with_rows(reached.tolist()), caption=times.caption + rest))
     areas = np.array(table.data[-1], dtype=np.float64)
     own, rival = names.index(plan.proposal), _best_rival(plan, names, -areas)
     sentence = (
         f"the {runtimes.area_name}, which is higher for earlier progress, averages {fixed_text(areas[own])} for "
         f"{plan.proposal}, against {fixed_text(areas[rival])} for {_strongest(plan, names[rival])}"
     )
-    yield Measure(sentence, _in_order(plan, table), times, "the expected running times where the target was reached")
+    yield Measure(sentence, plan.in_order(table), times, "the expected running times where the target was reached")
 
 
 def _scores(plan: Plan) -> Iterator[Measure]:
@@ -148,8 +148,3 @@ def _strongest(plan: Plan, rival: str) -> str:
 
 def _best_rival(plan: Plan, names: Sequence[str], losses: Floats) -> int:
     return min((index for index, name in enumerate(names) if name != plan.proposal), key=losses.__getitem__)
-
-
-def _in_order(plan: Plan, table: Table) -> Table:
-    """Put a table with a column for each algorithm in the paper's order."""
-    return replace(table, proposal=table.columns.index(plan.proposal)).in_order(plan.algorithms)

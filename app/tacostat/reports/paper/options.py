@@ -28,8 +28,3 @@ class PaperOptions(TableOptions, AcrossProblemsOptions):
     proposal_column: Literal["first", "last"] = Field(
         "first", title="Your algorithm's column", description="Where your algorithm stands in the tables."
     )
-
-    @property
-    def given_precision(self) -> int | None:
-        """None lets the digits follow the data."""
-        return self.precision if "precision" in self.model_fields_set else None

@@ -132,17 +132,15 @@ def interval_name(plan: Plan) -> str:
 
 
 def difference_decimals(plan: Plan) -> int | None:
-    """Choose the decimals of the effects across problems, if all are differences of an everyday size.
+    """Choose the decimals of the differences across problems, if all are of an everyday size.
 
     A typical one gets three digits, and none that is claimed reads as zero.
     """
-    if any(setting.comparison.relative for setting in plan.headlines):
-        return None
     sizes = [
         (abs(effect.estimate), setting.standings[rival] in ("better", "worse"))
         for setting in plan.headlines
         for rival, effect in setting.effects.items()
-        if 0 < abs(effect.estimate) < math.inf
+        if not setting.comparison.relative and 0 < abs(effect.estimate) < math.inf
     ]
     if not sizes or max(sizes)[0] >= 1e6:
         return None

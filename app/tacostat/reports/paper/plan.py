@@ -17,7 +17,7 @@ from tacostat.analyses.runs.tests import RunTests, has_runs, run_tests_of
 from tacostat.analyses.study import Study, by_milestone
 from tacostat.benchmarks.declaration import Benchmark
 from tacostat.benchmarks.suites import shipped
-from tacostat.document import Scope
+from tacostat.document import Scope, Table
 from tacostat.reports.paper.options import PaperOptions
 from tacostat.reports.paper.setting import Basis, Setting
 from tacostat.results import Source
@@ -138,15 +138,7 @@ class Plan:
     def trace(self) -> list[Comparison]:
         """The featured setting along the milestones at which it has the same algorithms and problems."""
         final = self.featured.comparison
-        last = final.cube.slice
-        parts = [
-            part
-            for part in self.study.results.measured_slices
-            if (part.metric, part.dimension) == (last.metric, last.dimension)
-            and part.milestone is not None
-            and last.milestone is not None
-            and part.milestone < last.milestone
-        ]
+        parts = self.study.slices_up_to(final.cube.slice)[:-1]
         earlier = (replace(self.study.comparison(p), pairwise=True) for p in evenly_spaced(parts, _MILESTONES_DRAWN))
         return [*(c for c in earlier if c.algorithms == final.algorithms and {*c.problems} == {*final.problems}), final]
 
@@ -179,6 +171,10 @@ class Plan:
         """Give a comparison's algorithms and their indices, in the order of the tables."""
         index = {name: number for number, name in enumerate(comparison.algorithms)}
         return {name: index[name] for name in self.algorithms if name in index}
+
+    def in_order(self, table: Table) -> Table:
+        """Put a table with a column for each algorithm in the paper's order."""
+        return replace(table, proposal=table.columns.index(self.proposal)).in_order(self.algorithms)
 
     def rivals_in(self, setting: Setting) -> list[str]:
         return [name for name in self.rivals if name in setting.rivals]

@@ -90,6 +90,14 @@ class Setting:
         return self.ranks.customary.verdicts(self.verdicts.alpha, control=self.verdicts.control)
 
     @cached_property
+    def customary_departures(self) -> dict[str, int]:
+        """The customary test's outcome against each rival for which it is not the main test's, withheld or not."""
+        theirs, ours = (
+            (v.decisions.outcomes + v.decisions.leads)[self.proposal] for v in (self.customary, self.verdicts)
+        )
+        return {name: int(theirs[index]) for name, index in self.rivals.items() if theirs[index] != ours[index]}
+
+    @cached_property
     def omnibus(self) -> Overall:
         return omnibus_of(self.comparison.by_rank if isinstance(self.comparison, Pooled) else self.comparison)
 

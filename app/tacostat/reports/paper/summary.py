@@ -146,7 +146,7 @@ def _test_columns(plan: Plan, settings: Sequence[Setting]) -> list[Column]:
     name = "Effect" if len(scales) > 1 else "Ratio" if True in scales else "Difference"
     decimals = difference_decimals(plan)
     style = Style.RATIO if scales == {True} else Style.VALUE if decimals is None else Style.FIXED
-    effect = effect_columns(plan, name, style, decimals or 0)
+    effect = effect_columns(plan, name, style, max(decimals or 0, 2 * (True in scales)))
     return [*tally_columns("Problems"), *effect, p_column(max(setting.verdicts.tests for setting in settings))]
 
 

@@ -8,14 +8,13 @@ from tacostat.analyses.marks import is_best
 from tacostat.analyses.pairs.fragility import Conclusion, Fragility
 from tacostat.analyses.phrases import capitalised, values_noun
 from tacostat.document.prose import counted, listing
-from tacostat.reports.paper.checks import customary_sides, group_ranks
+from tacostat.reports.paper.checks import group_ranks
 from tacostat.reports.paper.exhibits import Exhibits
 from tacostat.reports.paper.phrases import (
     RUN_NOUNS,
     Parts,
     clauses,
     moment,
-    named,
     ordinal,
     rank_text,
     ref,
@@ -171,28 +170,25 @@ def _customary(plan: Plan, exhibits: Exhibits) -> Parts:
         pair, sums = first.pair(plan.rivals[0]), first.ranks.customary.rank_sums
         yield f", with R⁺ = {sums[pair]:.12g} and R⁻ = {sums[pair[::-1]]:.12g}"
     yield ". "
-    found: dict[int, dict[str, list[Setting]]] = {side: {} for side in _CUSTOMARY}
-    for setting in settings:
-        for rival, (theirs, ours) in customary_sides(setting).items():
-            if theirs != ours:
-                found[theirs].setdefault(rival, []).append(setting)
-    differences = [
-        opening.format(plan.proposal)
-        + clauses(
-            plan, {rival: where(plan, found[side][rival]) for rival in plan.rivals if rival in found[side]}, *joints
-        )
-        for side, (opening, *joints) in _CUSTOMARY.items()
-        if found[side]
-    ]
-    if differences:
-        reasons = ["weighs each problem by its unit"] * any(setting.comparison.relative for setting in settings)
-        reasons += ["counts differences that are only rounding"] * any(len(s.comparison.close_calls) for s in settings)
-        yield f"Unlike the main test, it {'; it also '.join(differences)}. "
-        yield f"No conclusion rests on it, since it {' and '.join(reasons)}. "
+    if departures := customary_departures(plan, settings):
+        yield f"Unlike the main test, it {departures} "
     elif any(setting.ranks.customary is not setting.ranks for setting in settings):
         yield "It agrees with the main test" + " throughout" * (len(settings) * len(plan.rivals) > 1)
         is_withheld = any(setting.rivals_with("not claimed") for setting in settings)
         yield ", and is open to the same doubt. " if is_withheld else ". "
+
+
+def customary_departures(plan: Plan, settings: Sequence[Setting], *, placed: bool = True) -> str:
+    """Say what the customary test finds where it disagrees with the main one, and why; nothing if it agrees."""
+    departures = []
+    for side, (opening, *joints) in _CUSTOMARY.items():
+        found = {rival: [s for s in settings if s.customary_departures.get(rival) == side] for rival in plan.rivals}
+        if places := {rival: where(plan, alike) * placed for rival, alike in found.items() if alike}:
+            departures.append(opening.format(plan.proposal) + clauses(plan, places, *joints))
+    reasons = ["weighs each problem by its unit"] * any(setting.comparison.relative for setting in settings)
+    reasons += ["counts differences that are only rounding"] * any(len(s.comparison.close_calls) for s in settings)
+    text = "; it also ".join(departures)
+    return text and f"{text}. No conclusion rests on it, since it {' and '.join(reasons)}."
 
 
 def fragility_text(plan: Plan, setting: Setting, fragility: Fragility) -> str:
@@ -228,10 +224,4 @@ def _causes(conclusions: Sequence[Conclusion]) -> str:
         causes += ["if another rival is left out"] * any(conclusion.rivals for conclusion in conclusions)
         causes += {f"with {conclusion.aggregate}" for conclusion in conclusions if conclusion.aggregate}
         return listing(causes, word="or")
-    (only,) = conclusions
-    causes = [
-        f"without {named(names, 'or')}" if len(names) <= 3 else f"if any one of {spelt(len(names))} {noun} is left out"
-        for names, noun in ((only.problems, "problems"), (only.rivals, "rivals"))
-        if names
-    ]
-    return ", or ".join(causes + [f"with {only.aggregate}"] * bool(only.aggregate))
+    return conclusions[0].causes

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from tacostat.analyses.pairs.customary import customary_findings
 from tacostat.analyses.pairs.verdicts import standing_findings, too_few_findings
 from tacostat.analyses.pairs.withheld import withheld_findings
-from tacostat.analyses.phrases import holders_text
+from tacostat.analyses.phrases import holders_text, values_noun
 from tacostat.analyses.runs.tables import too_few_runs_findings, withheld_run_findings
 from tacostat.analyses.runs.tests import RunTests
 from tacostat.document import Finding, Scope
@@ -13,7 +12,7 @@ from tacostat.document.prose import counted
 from tacostat.reports.paper.phrases import RUN_NOUNS, clauses, effect_text, level_text, named, tally_text, where
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting, Standing
-from tacostat.reports.paper.supporting import fragility_text
+from tacostat.reports.paper.supporting import customary_departures, fragility_text
 
 _SIDES: dict[Standing, int] = {"better": 1, "worse": -1}
 
@@ -78,8 +77,9 @@ def _sentences(plan: Plan, setting: Setting) -> list[str]:
     sentences += withheld_findings(setting.verdicts, setting.proposal, precision)
     for side in _SIDES:
         sentences += _size(plan, setting, side)
-    if not setting.is_pooled:
-        sentences += customary_findings(setting.ranks, setting.verdicts, setting.proposal)
+    if not setting.is_pooled and (departures := customary_departures(plan, [setting], placed=False)):
+        raw = values_noun(setting.comparison)
+        sentences.append(f"The customary signed-rank test on the raw {raw} disagrees: it {departures}")
     if (fragility := plan.fragilities.get(setting)) and (text := fragility_text(plan, setting, fragility)):
         sentences.append(text)
     return [*sentences, *too_few_findings(setting.verdicts)]
