@@ -40,7 +40,8 @@ def test_a_change_of_leader_is_told():
     report = report_of("convergence", merge([trace("Quick", [5, 4, 4]), trace("Slow", [9, 3, 1])]))
     assert table_of(report, "ranking-by-milestone").data == [[1, 2], [2, 1], [2, 1]]
     assert report.findings[1].text == (
-        "Quick has the best mean rank at milestone 10. Slow has it from milestone 20 on, ending at 1.000."
+        "The lead in mean rank changes once: Quick from milestone 10; Slow from milestone 20. "
+        "At the end, Slow has the best, 1.000."
     )
 
 

@@ -57,7 +57,7 @@ def test_a_clear_order_is_robust():
 
 def test_a_win_on_just_enough_problems_is_fragile():
     text = findings(report_of("robustness", results_of([[1] * 6, [2] * 6])))
-    assert "A1 is significantly better than A2 is fragile: it changes without any one of 6 problems" in text
+    assert "A1 is significantly better than A2 is fragile: it changes if any one of 6 problems" in text
     assert "With one problem fewer" in text
 
 

@@ -136,8 +136,9 @@ def _chosen(curves: Curves, algorithms: NDArray[np.int32], problems: NDArray[np.
     # The shortest budget stays, since it is the last milestone that all algorithms reach.
     budgets = np.array([*ends[: _MOST_BUDGETS - 1], ends[-1]])
     grid = _round_steps(last, evenly=not curves.best_so_far.all())
-    if not curves.best_so_far.all() and (shortest := _group_maxima(curves.lengths, problems).min()) < last / 2:
-        # A problem with a much shorter budget needs steps of its own to show any learning.
+    shortest = min(_group_maxima(curves.lengths, problems).min(), ends[-1])
+    if not curves.best_so_far.all() and shortest < last / 2:
+        # A problem or an algorithm with a much shorter budget needs steps of its own to show any learning.
         finer = _round_steps(shortest, evenly=True)
         grid = np.union1d(grid, finer[finer <= shortest])
     apart = (np.abs(grid[:, None] - budgets) > _SHORTFALL * np.abs(budgets)).all(axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tacostat.stats.batches import batches
-from tacostat.stats.ranks import sorted_ranks
+from tacostat.stats.ranks import rank_variance, ranks_of_sorted
 from tacostat.stats.splits import rank_sum_distribution, split_tails
 from tacostat.stats.tails import CLASSIC_LIMIT, Alternative, MethodUsed, RankMethod, exact_rows, normal_p_value, p_value
 from tacostat.stats.ties import Floats, rounded
@@ -16,6 +16,7 @@ EXACT_LIMIT = 120
 """Values in both samples together."""
 TIED_LIMIT = 40
 """With ties, `auto` is exact while at most so many values lie outside the largest tie."""
+_NO_VALUE = np.iinfo(np.int64).max - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +52,11 @@ def mann_whitney(
 
     The exact distribution is that of the observed mid-ranks, so it holds with ties. Mann and Whitney (1947).
     """
-    first, second = rounded(x), rounded(y)
+    first, second = _keys(rounded(x)) | 1, _keys(rounded(y))
     shape = np.broadcast_shapes(first.shape[:-1], second.shape[:-1])
     samples = [np.broadcast_to(sample, (*shape, sample.shape[-1])) for sample in (first, second)]
     pooled = np.concatenate(samples, axis=-1).reshape(math.prod(shape), -1)
-    parts = [
-        _test_rows(pooled[batch], first.shape[-1], alternative, method)
-        for batch in batches(*pooled.shape, values=1 << 19)
-    ]
+    parts = [_test_rows(pooled[batch], alternative, method) for batch in batches(*pooled.shape, values=1 << 17)]
     return MannWhitney(*(np.concatenate(column).reshape(shape) for column in zip(*parts, strict=True)))
 
 
@@ -67,15 +65,25 @@ def smallest_p_value(m: int, n: int) -> float:
     return min(1.0, 2 / math.comb(m + n, m))
 
 
+def _keys(values: Floats) -> NDArray[np.int64]:
+    """Even integers in the order of the rounded values, and NaN last. Sorting these is faster than argsort."""
+    bits = (values + 0.0).view(np.int64)
+    keys = (bits ^ ((bits >> 63) & np.iinfo(np.int64).max)) & ~1
+    keys[np.isnan(values)] = _NO_VALUE
+    return np.asarray(keys)
+
+
 def _test_rows(
-    pooled: Floats, width_of_x: int, alternative: Alternative, method: RankMethod
+    pooled: NDArray[np.int64], alternative: Alternative, method: RankMethod
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats, Floats, NDArray[np.bool_]]:
-    present = ~np.isnan(pooled)
-    m, n = present[:, :width_of_x].sum(axis=1), present[:, width_of_x:].sum(axis=1)
-    size = m + n
-    ranked = sorted_ranks(pooled)
-    rank_sum = (ranked.ranks * ((ranked.order < width_of_x) & (np.arange(pooled.shape[1]) < size[:, None]))).sum(axis=1)
-    largest_tie = ranked.tie_sizes.max(axis=1)
+    """Test rows of `_keys`, in which those of x are odd."""
+    ordered = np.sort(pooled, axis=1)
+    present = ordered < _NO_VALUE
+    of_x = (ordered & 1).astype(bool) & present
+    size, m = np.count_nonzero(present, axis=1), np.count_nonzero(of_x, axis=1)
+    ranks, tie_sizes = ranks_of_sorted(ordered >> 1)
+    tie_sizes[~present] = 1
+    n, rank_sum, largest_tie = size - m, np.einsum("ij,ij->i", ranks, of_x), tie_sizes.max(axis=1)
     untied, within_limit = largest_tie == 1, size <= EXACT_LIMIT
     exact = exact_rows(
         method,
@@ -84,15 +92,15 @@ def _test_rows(
         within_limit=within_limit,
         limit=f"at most {EXACT_LIMIT} values in all",
     )
-    variance = m * n * ranked.variance(size) / np.maximum(size, 1)
+    variance = m * n * rank_variance(tie_sizes, size) / np.maximum(size, 1)
     p_values = normal_p_value(rank_sum, m * (size + 1) / 2, variance, alternative, continuity=0.5)
     testable = (m > 0) & (n > 0)
     if (rows := exact & testable & untied).any():
         u = (rank_sum - m * (m + 1) / 2).astype(np.intp)
         p_values[rows] = p_value(*_untied_tails(m[rows], n[rows], u[rows]), alternative)
     if (rows := exact & testable & ~untied & (largest_tie < size)).any():
-        doubled, sums = (2 * ranked.ranks[rows]).astype(np.intp), (2 * rank_sum[rows]).astype(np.intp)
-        tails = split_tails(doubled, ranked.tie_sizes[rows], size[rows], m[rows], sums)
+        doubled, sums = (2 * ranks[rows]).astype(np.intp), (2 * rank_sum[rows]).astype(np.intp)
+        tails = split_tails(doubled, tie_sizes[rows], size[rows], m[rows], sums)
         p_values[rows] = p_value(*tails, alternative)
     return m, n, rank_sum, np.where(testable, p_values, np.nan), exact
 

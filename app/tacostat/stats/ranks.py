@@ -24,10 +24,14 @@ class SortedRanks:
 
     def variance(self, sizes: NDArray[np.intp]) -> Floats:
         """The variance, over size − 1, of each row's ranks; `sizes` counts the values that are not NaN."""
-        squares = np.square(sizes) - 1
-        lost_to_ties = (np.square(self.tie_sizes) - 1).sum(axis=-1, dtype=np.float64)
-        spread = (sizes.astype(np.float64) * squares - lost_to_ties) / (12 * np.maximum(sizes - 1, 1))
-        return np.where(self.tie_sizes[..., 0] < sizes, spread, 0.0)
+        return rank_variance(self.tie_sizes, sizes)
+
+
+def rank_variance(tie_sizes: NDArray[np.intp], sizes: NDArray[np.intp]) -> Floats:
+    """The same from the tie size of each sorted value, which is 1 for NaN."""
+    lost_to_ties = np.einsum("...i,...i", tie_sizes, tie_sizes, dtype=np.float64) - tie_sizes.shape[-1]
+    spread = (sizes.astype(np.float64) * (np.square(sizes) - 1) - lost_to_ties) / (12 * np.maximum(sizes - 1, 1))
+    return np.where(tie_sizes[..., 0] < sizes, spread, 0.0)
 
 
 def sorted_ranks(keys: Floats) -> SortedRanks:
