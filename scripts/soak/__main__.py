@@ -48,7 +48,7 @@ def measure(check: str, shared: Callable[[], Server], folder: Path, *, long: boo
             phases = "examples,coverage,fuzzing" if long else "fuzzing"
             yield load.generated_requests(shared(), examples=50 if long else 3, phases=phases)
         case "heavy":
-            with Server(sqlite, log, max_work_seconds="30" if long else "2") as server:
+            with Server(sqlite, log, max_work_seconds="30" if long else "3") as server:
                 yield load.heavy_reports(server, seconds=30 if long else 3)
         case "kills":
             yield failures.kills("SQLite", sqlite, log, times=50 if long else 3)

@@ -53,14 +53,17 @@ def many_clients(server: Server, clients: int, seconds: float) -> Outcome:
 
 def heavy_reports(server: Server, seconds: float) -> Outcome:
     client = server.wait()
+    many, samples = table(0, algorithms=50, problems=300), {"samples": "1000000"}
     large = table(0, algorithms=50, problems=300, runs=100)
+    heavy = [("bayesian", many, samples), ("assumptions", many, samples), ("runs", large, {})]
     client.post("/api/v1/reports/nonparametric", files=table(0)).raise_for_status()
     end = time.monotonic() + seconds
 
     def post(number: int) -> list[httpx2.Response]:
         answers = []
         while time.monotonic() < end:
-            answers.append(client.post("/api/v1/reports/runs", files=large) if number % 4 == 3 else _heavy(client))
+            report, files, options = heavy[number % len(heavy)]
+            answers.append(client.post(f"/api/v1/reports/{report}", files=files, data=options))
             time.sleep(min(float(answers[-1].headers.get("Retry-After", 0)), seconds))
         return answers
 
@@ -84,11 +87,6 @@ def heavy_reports(server: Server, seconds: float) -> Outcome:
         and all(answer.is_success or is_busy(answer) or "server allows" in answer.text for answer in answers)
         and 0 < refusal < _LONGEST_REFUSAL,
     )
-
-
-def _heavy(client: httpx2.Client) -> httpx2.Response:
-    upload = table(0, algorithms=50, problems=300)
-    return client.post("/api/v1/reports/bayesian", files=upload, data={"samples": "1000000"})
 
 
 def sign_in_burst(server: Server, clients: int) -> Outcome:
