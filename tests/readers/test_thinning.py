@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from tacostat.errors import InputError, TooLargeError
-from tacostat.readers import ReadOptions, Upload, logs, read, thinning
+from tacostat.readers import ReadOptions, Upload, logs, read, stacks, thinning
+from tacostat.readers.containers import numeric
 from tacostat.results import Cube
 from tacostat.settings import Settings
 
@@ -161,3 +162,18 @@ def test_the_setting_that_a_refusal_names_lifts_it():
     with pytest.raises(TooLargeError, match="raise TACOSTAT_MAX_VALUES"):
         read(uploads, ReadOptions(), Settings(max_values=1_000))
     assert len(read(uploads, ReadOptions(), Settings(max_values=2_000)).curves) == len(uploads)
+
+
+@pytest.mark.parametrize("gap", ["", "NaN", "nan", "inf", "Na", "1e999"])
+@pytest.mark.parametrize("rows", [[0], [101, 102, 103], [ROWS - 1]], ids=["first", "inner", "last"])
+def test_logs_with_gaps_are_read_as_the_general_reader_reads_each(gap, rows, monkeypatch):
+    def columns(rng, name):
+        errors = [gap if row in rows and name != "PSO" else cell for row, cell in enumerate(falling(rng, ROWS))]
+        return {"evaluations": steps(), "error": errors, "time": with_cell(rng.random(ROWS), 101, "")}
+
+    uploads = uploads_of(columns)
+    found = outcome(uploads)
+    monkeypatch.setattr(numeric, "read", lambda *_: None)
+    monkeypatch.setattr(stacks, "_body_like", lambda *_: None)
+    # The general reader keeps the spelling of the first rows, which the preview shows.
+    assert found[:-1] == outcome(uploads)[:-1]

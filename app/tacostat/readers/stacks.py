@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tacostat.readers.cells import EMPTY, NUMBER, WORD, Cells
+from tacostat.readers.cells import EMPTY, MISSING, NUMBER, WORD, Cells, count_in_rows
 from tacostat.readers.containers.grid import Codes, Grid, Mask, Origin
 from tacostat.readers.limits import require_within
 from tacostat.readers.messages import quoted, some
@@ -73,32 +73,37 @@ def stacks_of(
     grids: Sequence[Grid], options: ReadOptions, settings: Settings, notes: list[str]
 ) -> tuple[list[Stack], list[Grid]]:
     """Return the stacks in order of first mention, and the grids that hold no table."""
-    shapes: dict[object, list[list[_Member]]] = {}
-    groups, tableless = [], []
-    for alike in track([list(group) for _, group in groupby(grids, _header_key)], "Reading"):
-        columns: dict[ColumnKey, int] = {}
-        shape: object = None
-        levels, found = None, set()
-        for table, grid in _tables_of(alike, options, notes):
-            found.add(id(grid))
-            if table.levels is not levels:
-                levels, (shape, columns) = table.levels, _shape(table, grid)
-            candidates = shapes.setdefault(shape, [])
-            group = next((group for group in candidates[-20:] if _are_alike(group[0][2], columns)), None)
-            if group is None:
-                candidates.append(group := [])
-                groups.append(group)
-            group.append((table, grid, columns))
-        tableless += [grid for grid in alike if id(grid) not in found]
+    batches = track([list(group) for _, group in groupby(grids, _header_key)], "Reading")
+    found = [pair for alike in batches for pair in _tables_of(alike, options, notes)]
     seen = Counter[str]()
     stacks = []
-    for group in groups:
-        table = group[0][0]
-        name = str(table.body.origin)
+    for group in _groups(found):
+        body = group[0][0].body
+        name = str(body.origin)
         seen[name] += 1
-        name = name if seen[name] == 1 else f"{name}, cell {table.body.letters(0)}{table.body.rows[0]}"
+        name = name if seen[name] == 1 else f"{name}, cell {body.letters(0)}{body.rows[0]}"
         stacks.append(_stacked(name, group, settings, thin=True))
-    return stacks, tableless
+    fruitful = {grid for _, grid in found}
+    return stacks, [grid for grid in grids if grid not in fruitful]
+
+
+def _groups(found: list[tuple[Table, Grid]]) -> list[list[_Member]]:
+    """Group the tables that can be stacked."""
+    if len(found) == 1:
+        return [[(*found[0], {((), column): column for column in _used_columns(found[0][0])})]]
+    shapes: dict[object, list[list[_Member]]] = {}
+    groups, levels = [], None
+    for table, grid in checked(found):
+        # The logs that follow a model share its header.
+        if table.levels is not levels:
+            levels, (shape, columns) = table.levels, _shape(table, grid)
+        candidates = shapes.setdefault(shape, [])
+        group = next((group for group in candidates[-20:] if _are_alike(group[0][2], columns)), None)
+        if group is None:
+            candidates.append(group := [])
+            groups.append(group)
+        group.append((table, grid, columns))
+    return groups
 
 
 def _header_key(grid: Grid) -> object:
@@ -110,44 +115,58 @@ def _tables_of(alike: list[Grid], options: ReadOptions, notes: list[str]) -> Ite
     """Grids that share their texts have one header over nothing but numbers, so the first stands for all."""
     model: Table | None = None
     for grid in checked(alike):
-        if model is not None and len(grid.rows) > (top := len(model.header_rows)):
-            values = grid.numbers[top:]
-            kinds = (values == values).view(np.int8) * np.int8(NUMBER)
-            if kinds.all() and values.shape[1] == len(model.names) and _has_header_of(grid, model):
-                cells = {"values": values, "kinds": kinds, "codes": grid.codes[top:], "rows": grid.rows[top:]}
-                yield replace(model, body=replace(model.body, origin=grid.origin, **cells)), grid
-                continue
+        if model is not None and (body := _body_like(model, grid, options)) is not None:
+            yield replace(model, body=body), grid
+            continue
         skipped: list[str] = []
         tables = find_tables(Cells.of(grid, options.decimal), skipped, headed=grid.headed)
         if tables and skipped:
             notes.append(f"{grid.origin}: rows with no results were skipped: {some(map(quoted, skipped), 4)}.")
         if len(tables) == 1 and len(tables[0].body) + len(tables[0].header_rows) == len(grid.rows):
-            model = None if tables[0].body.codes.any() else tables[0]
+            model = tables[0] if alike[1:] and _is_numbers(tables[0].body) else None
         yield from ((table, grid) for table in tables)
 
 
-def _has_header_of(grid: Grid, table: Table) -> bool:
-    """Only a single header row with no numbers in it is known to be the same."""
-    top = len(table.header_rows)
-    return top < 2 and bool(np.isnan(grid.numbers[:top]).all()) and grid.first_column == table.body.first_column
+def _body_like(model: Table, grid: Grid, options: ReadOptions) -> Cells | None:
+    """Give the grid's body, if it is numbers under the model's header. Only one row of words is known to be that."""
+    top, values = len(model.header_rows), grid.numbers
+    is_alike = values.shape[1] == len(model.names) and grid.first_column == model.body.first_column
+    if not (is_alike and top < min(2, len(values)) and np.isnan(values[:top]).all()):
+        return None
+    kinds = (values[top:] == values[top:]).view(np.int8) * np.int8(NUMBER)
+    if kinds.all():
+        cells = {"values": values[top:], "kinds": kinds, "codes": grid.codes[top:], "rows": grid.rows[top:]}
+        return replace(model.body, origin=grid.origin, **cells)
+    body = Cells.of(replace(grid, numbers=values[top:], codes=grid.codes[top:], rows=grid.rows[top:]), options.decimal)
+    return body if len(body) == len(kinds) and _is_numbers(body) else None
+
+
+def _is_numbers(body: Cells) -> bool:
+    """Tell whether a body has no text but the marks of gaps, and a number in every row."""
+    return not body.codes[body.kinds != MISSING].any() and bool(count_in_rows(body.kinds == NUMBER).all())
+
+
+def _used_columns(table: Table) -> list[int]:
+    """List the columns that have a header or a cell."""
+    return [column for column, name in enumerate(table.names) if name or (table.body.kinds[:, column] != EMPTY).any()]
 
 
 def _shape(table: Table, grid: Grid) -> tuple[object, dict[ColumnKey, int]]:
-    """Return what tables must share to be stacked, and the columns that have a header or a cell."""
+    """Return what tables must share to be stacked, and the table's columns by their keys."""
     kinds = table.body.kinds[:200]
     words, numbers = (kinds == WORD).sum(axis=0).tolist(), (kinds >= NUMBER).sum(axis=0).tolist()
     seen = Counter[tuple[str, ...]]()
     columns, labels = {}, []
-    for column, name in enumerate(table.names):
-        if name or words[column] or numbers[column] or (table.body.kinds[:, column] != EMPTY).any():
-            path = tuple(map(problem_name, (*(level[column] for level in table.levels[:-1]), name)))
-            role = role_of(name) if name else None
-            key = ((*path[:-1], name.casefold()) if role or is_measure(name) else path, seen[path])
-            seen[path] += 1
-            columns[key if key not in columns else (path, seen[path] + len(table.names))] = column
-            worded = words[column] > numbers[column] and not is_measure(name)
-            if role or (worded and (name or not any(numbers[:column]))):
-                labels.append(key)
+    for column in _used_columns(table):
+        name = table.names[column]
+        path = tuple(map(problem_name, (*(level[column] for level in table.levels[:-1]), name)))
+        role = role_of(name) if name else None
+        key = ((*path[:-1], name.casefold()) if role or is_measure(name) else path, seen[path])
+        seen[path] += 1
+        columns[key if key not in columns else (path, seen[path] + len(table.names))] = column
+        worded = words[column] > numbers[column] and not is_measure(name)
+        if role or (worded and (name or not any(numbers[:column]))):
+            labels.append(key)
     return (len(table.levels), grid.keys, grid.format, frozenset(labels)), columns
 
 

@@ -1,6 +1,7 @@
 """Text that is nothing but numbers under at most one header line, as logs and matrices are. It is parsed at once."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,8 @@ _LARGEST = 8_000_000
 """A larger file is read in chunks, which takes less memory."""
 _JSON_FLOATS = SchemaValidator(core_schema.list_schema(core_schema.float_schema(strict=True)))
 _DIGITS = b"0123456789.eE+-"
+_CELLS = _DIGITS + b"Na"
+_FEW_ROWS = 100
 _PLAIN_HEADER = re.compile(rb"[A-Za-z_,;\t][ -!#-~\t]*")
 _COMMAS = bytes.maketrans(b"\n;\t ", b",,,,")
 _TWO_DECIMALS = re.compile(rb"\.\d0[,;\t ]")
@@ -32,7 +35,7 @@ def json_floats(cells: str | bytes) -> Floats | None:
 
 
 def read(file: File, data: bytes, opening: Opening) -> Grid | None:
-    """None if anything in the file needs the general reader: a word, a gap, or a number whose spelling may matter."""
+    """None if anything in the file needs the general reader: a word, or a number whose spelling may matter."""
     if (
         len(data) > _LARGEST
         or opening.options.decimal == "comma"
@@ -45,7 +48,7 @@ def read(file: File, data: bytes, opening: Opening) -> Grid | None:
         header, body = b"", data
     elif not _PLAIN_HEADER.fullmatch(header):
         return None
-    shaped = _shaped(body, header)
+    shaped = _shaped(body.replace(b"nan", b"NaN"), header)
     if shaped is None:
         return None
     body, delimiter, height, width = shaped
@@ -56,20 +59,22 @@ def read(file: File, data: bytes, opening: Opening) -> Grid | None:
     if header and len(names) != width:
         return None
     opening.allowance.require_cells(height * width, file.path)
+    is_log = bool(header) and delimiter != b" " and height > _FEW_ROWS
     values = _floats(body.translate(_COMMAS))
-    if values is None or len(values) != height * width or np.isinf(values).any():
+    if values is None or len(values) != height * width or not (is_log or np.isfinite(values).all()):
         return None
     opening.allowance.count_cells(height * width, file.path)
     least = height * max(1, width - 1 - sum(map(names_a_label, names)))
     opening.allowance.count_values(least, file.path, curves=may_be_curves(names))
     numbers = np.concatenate([np.full(width, np.nan), values]) if header else values
-    return _grid(file, header, names, numbers.reshape(-1, width), delimiter == b" ", b"." in body, opening)
+    grid = _grid(file, header, names, numbers.reshape(-1, width), delimiter == b" ", b"." in body, opening)
+    return grid if np.isfinite(values).all() else _with_gaps(grid)
 
 
 def _shaped(body: bytes, header: bytes) -> tuple[bytes, bytes, int, int] | None:
     """The body, its delimiter, height and width, if every line has the same separators."""
     first = body[: body.find(b"\n")] if b"\n" in body else body
-    separators = first.translate(None, _DIGITS)
+    separators = first.translate(None, _CELLS)
     if not first or separators.strip(b",;\t "):
         return None
     if not separators.strip() and (b"  " in first or first != first.strip() or len(set(separators)) > 1):
@@ -81,19 +86,32 @@ def _shaped(body: bytes, header: bytes) -> tuple[bytes, bytes, int, int] | None:
     # With no header and no decimal point, 1,5 may be one number.
     if separators.strip(delimiter) or (separators == b"," and not header and b"." not in body):
         return None
-    skeleton = body.translate(None, _DIGITS)
+    skeleton = body.translate(None, _CELLS)
     height = (len(skeleton) + 1) // (len(separators) + 1)
     return (body, delimiter, height, len(separators) + 1) if skeleton + b"\n" == (separators + b"\n") * height else None
 
 
 def _floats(cells: bytes) -> Floats | None:
-    values = json_floats(cells)
-    if values is not None or _PADDED.search(cells):
-        return values
-    try:
-        return np.array(cells.split(b","), dtype=np.float64)
-    except ValueError:
-        return None
+    """Parse cells between commas. An empty one is given as infinity, so a file with infinities gives None."""
+    values, blanks = json_floats(cells), 0
+    if values is None:
+        cells = (b",%b," % cells).replace(b",,", b",Infinity,").replace(b",,", b",Infinity,")[1:-1]
+        blanks = cells.count(b"I")
+        values = json_floats(cells) if blanks else None
+    if values is None and not _PADDED.search(cells):
+        with suppress(ValueError):
+            values = np.array(cells.split(b","), dtype=np.float64)
+    return values if values is not None and np.count_nonzero(np.isinf(values)) == blanks else None
+
+
+def _with_gaps(grid: Grid) -> Grid:
+    """Empty the blank cells, and spell those that say NaN: a file that says so differs from one that says nothing."""
+    body = grid.numbers[1:]
+    if (spelt := np.isnan(body)).any():
+        grid = replace(grid, codes=grid.codes.copy())
+        grid.codes[1:][spelt] = grid.texts.index("NaN")
+    body[np.isinf(body)] = np.nan
+    return grid
 
 
 def _grid(
@@ -102,8 +120,8 @@ def _grid(
     """Logs with one header share their texts, and their codes and row numbers as far as their lengths allow."""
     like = opening.logs.get(header)
     if like is None or like.codes.shape[1] != numbers.shape[1] or len(like.rows) < len(numbers):
-        texts = like.texts if like else list(dict.fromkeys(["", *names]))
-        codes = np.zeros(numbers.shape, np.int32)
+        texts = like.texts if like else list(dict.fromkeys(["", *names, *["NaN"] * bool(names)]))
+        codes = np.zeros(numbers.shape, np.min_scalar_type(len(texts)))
         index = {text: code for code, text in enumerate(texts)}
         codes[0, : len(names)] = [index[name] for name in names]
         rows = np.arange(1, len(numbers) + 1)
