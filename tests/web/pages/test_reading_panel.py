@@ -63,6 +63,14 @@ def test_a_question_stands_above_the_table_that_it_is_about(client):
     assert table_of(asked.press(answer.strip()))["columns"] == ["cod", "eel", "gar"]
 
 
+def test_many_ignored_columns_are_folded_but_not_one_that_the_user_ignored(client):
+    rows = "".join(f"{name},F{n},{n + len(name)},{n},pc,v1,x,y\n" for name in ("A", "BB") for n in range(1, 4))
+    form = shown(client, text=f"algorithm,problem,error,time,host,version,user,tag\n{rows}")
+    folded = form.submit(fields={"role[column:time]": "ignored"}).response.text.partition("parts that are ignored")[2]
+    assert "role[column:host]" in folded
+    assert "role[column:time]" not in folded
+
+
 def test_a_row_that_was_left_out_can_be_kept(client):
     form = shown(client, text="problem,A,B\nF1,100,200\nF2,300,700\nF3,800,900\nMean,400,600\n")
     assert "Mean" not in table_of(form)["index"]
