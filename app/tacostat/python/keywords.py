@@ -33,6 +33,7 @@ class SourceKeywords(TypedDict, total=False):
     leave_out: Annotated[str | Sequence[str], "Labels to leave out: headers, sheets, files, algorithms, problems or metrics."]
     keep: Annotated[str | Sequence[str], "Labels to compare that would be left out, such as a row Mean."]
     bad_cells: Annotated[Literal["ask", "failed", "missing"], "What text among the results stands for: runs that failed, or runs that were not made. Default: ask."]
+    percent: Annotated[str | Sequence[str], "Algorithms whose scores are in per cent, while the others' are fractions of 1."]
     rename: Annotated[str | Sequence[str] | Mapping[str, str], "New names for algorithms, each as old=new. Algorithms that get one name become one."]
     rename_problem: Annotated[str | Sequence[str] | Mapping[str, str], "New names for problems, each as old=new."]
     rename_metric: Annotated[str | Sequence[str] | Mapping[str, str], "New names for metrics, each as old=new."]
@@ -47,14 +48,14 @@ class SourceKeywords(TypedDict, total=False):
 
 class DataKeywords(SourceKeywords, total=False):
     saved: Annotated[str | Sequence[str], "The ids of results saved under My Results."]
-    direction: Annotated[str | Sequence[str] | Mapping[str, str], "Whether lower or higher is better: min, max or auto, or METRIC=min or METRIC=max for one metric. By default it follows from the benchmark, the format or the metric's name; otherwise you are asked."]
+    direction: Annotated[str | Sequence[str] | Mapping[str, str], "Whether lower or higher is better: min, max or auto, or METRIC=min or METRIC=max for one metric. A bare min or max leaves out those of several metrics whose names say otherwise. By default it follows from the benchmark, the format or the metric's name; otherwise you are asked."]
     metric: Annotated[str | Sequence[str], "Only these metrics; by default each in turn."]
     dimension: Annotated[int | str, "Only this dimension; by default each in turn."]
 
 
 class ReportKeywords(SourceKeywords, total=False):
     precision: Annotated[int, "Decimals shown. Unless you give it, digits follow the data, except in Tacolab's tables. Default: 3."]
-    direction: Annotated[str | Sequence[str] | Mapping[str, str], "Whether lower or higher is better: min, max or auto, or METRIC=min or METRIC=max for one metric. By default it follows from the benchmark, the format or the metric's name; otherwise you are asked."]
+    direction: Annotated[str | Sequence[str] | Mapping[str, str], "Whether lower or higher is better: min, max or auto, or METRIC=min or METRIC=max for one metric. A bare min or max leaves out those of several metrics whose names say otherwise. By default it follows from the benchmark, the format or the metric's name; otherwise you are asked."]
     aggregate: Annotated[Literal["mean", "median"], "How the runs of a cell become one value. Default: mean."]
     metric: Annotated[str | Sequence[str], "Only these metrics; by default each in turn."]
     dimension: Annotated[int | str, "Only this dimension; by default each in turn."]

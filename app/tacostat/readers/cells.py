@@ -14,7 +14,7 @@ from tacostat.readers.spelling import Kind, clean_name, read_texts
 from tacostat.work_budget import checked, checkpoint
 
 # NumPy compares with plain integers several times faster than with members of an enumeration.
-EMPTY, MISSING, WORD, NUMBER, PERCENT, DECORATED, GROUPED, SERIES, AMBIGUOUS = map(int, Kind)
+EMPTY, MISSING, WORD, NUMBER, PERCENT, DECORATED, GROUPED, SERIES, AMBIGUOUS, UNIT = map(int, Kind)
 _STEP = 250_000
 _FEW_ROWS = 64
 

@@ -58,7 +58,7 @@ def observe(results: Results) -> list[str]:
         return []
     cells = _Cells(results)
     fillers = (_filler_algorithms, _filler_cells, _filler_problems)
-    checks = (_identical, _lookalikes, _runs, _milestones, _stalled, *fillers, _scales, _kinds)
+    checks = (_identical, _lookalikes, _runs, _milestones, _stalled, *fillers, _kinds)
     with np.errstate(all="ignore"):
         return [note for check in checks for note in check(results, cells)]
 
@@ -188,22 +188,6 @@ def _filler_problems(results: Results, cells: _Cells) -> list[str]:
         names = [f"{results.problems[code]} ({lowest[code]:g})" for code in np.flatnonzero(flat).tolist()]
         notes.append(f"One constant value fills every cell of {some(names)}. If it is a filler, leave the problem out.")
     return notes
-
-
-def _scales(results: Results, cells: _Cells) -> list[str]:
-    """One file has 0.91, or 91%, where another has 91."""
-    here = cells.slice == cells.slice.min()
-    lowest, highest = np.full(cells.shape[0], np.inf), np.full(cells.shape[0], -np.inf)
-    np.minimum.at(lowest, cells.algorithm[here], cells.lowest[here])
-    np.maximum.at(highest, cells.algorithm[here], cells.highest[here])
-    shares, percentages = (lowest > 0.1) & (highest <= 1), (lowest > 10) & (highest <= 100)
-    if not (shares | percentages).all() or shares.all() or percentages.all():
-        return []
-    names = np.array(results.algorithms)
-    return [
-        f"The values of {some(names[shares])} lie between 0 and 1, and those of {some(names[percentages])} between "
-        "10 and 100. If the latter are per cent, write them as 91% or 0.91."
-    ]
 
 
 def _kinds(results: Results, cells: _Cells) -> list[str]:

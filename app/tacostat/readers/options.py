@@ -42,6 +42,9 @@ class ReadOptions(FileOptions):
     bad_cells: Literal["ask", "failed", "missing"] = Field(
         "ask", description="What text among the results stands for: runs that failed, or runs that were not made."
     )
+    percent: tuple[str, ...] = Field(
+        (), description="Algorithms whose scores are in per cent, while the others' are fractions of 1."
+    )
     rename: tuple[str, ...] = Field(
         (), description="New names for algorithms, each as old=new. Algorithms that get one name become one."
     )

@@ -22,7 +22,7 @@ Role = Literal[
     "ignored",
     "unknown",
 ]
-FacetKind = Literal["column", "header", "rows", "title", "sheet", "file", "folder", "batch"]
+FacetKind = Literal["column", "header", "rows", "cell", "title", "sheet", "file", "folder", "batch"]
 
 
 @dataclass(slots=True, kw_only=True)

@@ -19,6 +19,7 @@ from tacostat.readers.observations import observe
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.plan import Names, Plan, TablePlan, UnclearError
 from tacostat.readers.renaming import rename, without_left_out
+from tacostat.readers.scales import on_one_scale
 from tacostat.readers.selection import Source, choose, read_sources, stands_alone
 from tacostat.readers.spelling import clean_name
 from tacostat.readers.stacks import stacks_of
@@ -34,21 +35,22 @@ _MOST_PLAIN_FOLDS = 10
 
 
 @remedy("Give a part of the files at a time, or save them as CSV, which is read fastest.")
-def read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings) -> Results:
+def read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings, metrics: Sequence[str] = ()) -> Results:
     """Read the uploads. `Results.plan` says how, and the notes what was left out.
 
+    `metrics` are those that will be compared, so that a bad cell of another blocks nothing.
     Raises `UnclearError`, with its questions and the plan so far, where the uploads can be read in more than one way.
     """
     if not uploads:
         raise InputError("No file was given.")
-    results = _read(uploads, options, settings)
+    results = _read(uploads, Stated(options, metrics), settings)
     results = replace(results, values=np.ascontiguousarray(results.values))
     return replace(results, notes=(*results.notes, *observe(results)))
 
 
-def _read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings) -> Results:
+def _read(uploads: Sequence[Upload], stated: Stated, settings: Settings) -> Results:
     """The tables take several times the memory of their results, and are freed when this returns."""
-    stated = Stated(options)
+    options = stated.options
     contents = open_uploads(uploads, options, settings, formats=options.layout == "auto")
     notes = contents.notes
     stacks, tableless = stacks_of(contents.grids, options, settings, notes)
@@ -65,7 +67,7 @@ def _read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings) -
         notes += _account_for(sources, skipped, contents.given, stated)
         results = _merged([source for source in sources if source.used], options, settings, notes)
         names = Names(list(results.algorithms), list(results.problems), results.metrics)
-        results = rename(without_left_out(results, stated), options)
+        results = rename(on_one_scale(without_left_out(results, stated), stated), options)
     except TooLargeError:
         raise
     except InputError as error:

@@ -75,7 +75,7 @@ def read_sources(stacks: Sequence[Stack], known: Sequence[Known], stated: Stated
     ordered = sorted((source for source in sources if not source.skipped), key=lambda s: (s.draft is not None, -s.size))
     for source in track(ordered, "Reading"):
         _read(source, around, settings)
-    if around.algorithms:
+    if around.names["algorithm"]:
         for source in ordered[:20]:
             if source.draft and isinstance(source.error, UnclearError) and source.error.questions:
                 source.draft = new_draft(source.draft.stack, stated, around)
@@ -93,13 +93,12 @@ def _read(source: Source, around: Surroundings, settings: Settings) -> None:
             source.error = error
         draft = source.draft
     if source.results is not None and around.several and not (draft and len(draft.defaults) > 1):
-        if draft and not around.algorithms:
-            around.roles = {
-                f.key: f.role for f in draft.with_role("algorithm", "problem", "metric") if f.in_context and f.varies
-            }
-        around.measures |= {name.casefold() for name in source.results.metrics}
-        around.algorithms |= {name.casefold() for name in source.results.algorithms}
-        around.problems |= {name.casefold() for name in source.results.problems if not name.isdecimal()}
+        if draft and not around.names["algorithm"]:
+            facets = draft.with_role("algorithm", "problem", "metric")
+            around.roles = {f.key: f.role for f in facets if f.varies and (f.in_context or f.header)}
+        around.names["metric"] |= _names([source], "metrics")
+        around.names["algorithm"] |= _names([source], "algorithms")
+        around.names["problem"] |= {name for name in _names([source], "problems") if not name.isdecimal()}
 
 
 def _results_of(source: Source, draft: Draft, settings: Settings) -> Results:

@@ -22,8 +22,10 @@ class Kind(IntEnum):
     GROUPED = 6
     """Such as 1,234, read as thousands because the other numbers have the other decimal mark."""
     SERIES = 7
-    """A printed list that only falls or only rises: a run's progress, of which the last value is the result."""
+    """Several numbers, as in [1, 2, 3] or 28.4/0.81. Its value is the last."""
     AMBIGUOUS = 8
+    UNIT = 9
+    """With a unit of time or memory, as in 12 ms or 0:12:30. Its value is in that unit."""
 
 
 _MISSING = re.compile(
@@ -43,6 +45,31 @@ _EMPHASIS = re.compile(r"\\(?:cell)?color\{[^{}]*\}|\\(?:textbf|mathbf|bfseries|
 _PRINTED_SCALAR = re.compile(r"(?:np\.(?:float|int)\d+|tensor)\(([^(),]+)(?:, [^()]*)?\)")
 _PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
+_SLASHED = re.compile(r"(?=.*\.)(?:-?\d+(?:\.\d+)?(?:e[-+]?\d+)? ?/ ?){1,3}-?\d+(?:\.\d+)?(?:e[-+]?\d+)?", re.I)
+_UNITS = {
+    "ns": 1e-9,
+    "us": 1e-6,
+    "µs": 1e-6,
+    "μs": 1e-6,
+    "ms": 1e-3,
+    "m": 60,
+    "h": 3600,
+    "hours": 3600,
+    **dict.fromkeys(("s", "sec", "secs", "seconds", "seg"), 1),
+    **dict.fromkeys(("min", "mins", "minutes"), 60),
+    "kB": 1e-3,
+    "KB": 1e-3,
+    "MB": 1,
+    "GB": 1e3,
+    "KiB": 2**10 / 1e6,
+    "MiB": 2**20 / 1e6,
+    "GiB": 2**30 / 1e6,
+}
+"""In seconds, or in megabytes."""
+_AMOUNT = rf"(\d+(?:\.\d+)?(?:e[-+]?\d+)?) ?({'|'.join(sorted(_UNITS, key=len, reverse=True))})"
+_AMOUNTS = re.compile(rf"(?:{_AMOUNT} ?){{1,3}}(?:(?:±|\+/-) ?[\d.]+ ?[^\W\d]*)?")
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):|(?=.*\.))([0-5]?\d):([0-5]\d(?:\.\d+)?)")
+_TIME_OF_DAY = re.compile(r"(?!00)[0-2]\d:\d\d:")
 _TYPOGRAPHY = str.maketrans("−–－＋．，％（）’", "---+.,%()'")
 _OTHER = {".": ",", ",": "."}
 _LONGEST_NUMBER = 120
@@ -78,7 +105,8 @@ class _Evidence:
         self.decimal = set(decimal_marks)
         self.thousands: set[str] = set()
         self.signs = False
-        self.list_lengths: set[int] = set()
+        self.amounts = False
+        """Some number with a unit was measured: it is no round limit such as 10s, and no time of day."""
 
     def settle(self, doubt: _Doubt, doubted: set[str]) -> tuple[float, Kind]:
         other = _OTHER[doubt.mark]
@@ -109,8 +137,8 @@ def read_texts(
             value, kind = reading.as_decimal if is_decimal else reading.as_thousands, reading.kind
         if kind is Kind.DECORATED and not evidence.signs and text.rstrip().endswith("-"):
             value, kind = math.nan, Kind.WORD  # 3.5- may be a negative number.
-        elif kind is Kind.SERIES and evidence.list_lengths == {2}:
-            value, kind = _WORD  # Any two runs rise or fall.
+        elif kind is Kind.UNIT and not evidence.amounts:
+            value, kind = _WORD
         values.append(value)
         kinds.append(kind)
     return values, kinds
@@ -132,21 +160,37 @@ def _reading(text: str, evidence: _Evidence) -> tuple[float, Kind] | _Doubt:
         return math.nan, Kind.EMPTY
     if len(text) <= _LONGEST_NUMBER and (match := _NUMBER.fullmatch(text)):
         return _number(match, evidence)
-    if text[0] == "[" and text[-1] == "]":
-        return _last_of_series(text, evidence)
+    if numbers := numbers_in(text):
+        return numbers[-1], Kind.SERIES
+    if len(text) <= _LONGEST_NUMBER and (amount := amount_in(text)):
+        evidence.amounts |= not _TIME_OF_DAY.match(text) and (amount[0] % 5 > 0 and amount[0] not in (1, 2))
+        return amount[0], Kind.UNIT
     if infinity := _INFINITY.fullmatch(text):
         return float(f"{infinity[1]}inf"), Kind.NUMBER
     return math.nan, Kind.MISSING if _MISSING.fullmatch(text) else Kind.WORD
 
 
-def _last_of_series(text: str, evidence: _Evidence) -> tuple[float, Kind]:
+def numbers_in(text: str) -> list[float]:
+    """Return the numbers of a printed list, or those between slashes. Any other text has none."""
+    text = _EMPHASIS.sub("", text).strip()
+    if text.startswith("[") and text.endswith("]"):
+        items = _PRINTED_SCALAR.sub(r"\1", text[1:-1]).replace(",", " ").split()
+    else:
+        items = text.split("/") if len(text) <= _LONGEST_NUMBER and _SLASHED.fullmatch(text) else []
     try:
-        numbers = list(map(float, text[1:-1].replace(",", " ").split()))
+        return list(map(float, items))
     except ValueError:
-        return _WORD
-    evidence.list_lengths.add(len(numbers))
-    steady = numbers in (sorted(numbers), sorted(numbers, reverse=True))
-    return (numbers[-1], Kind.SERIES) if numbers and steady and not math.isnan(numbers[-1]) else _WORD
+        return []
+
+
+def amount_in(text: str) -> tuple[float, float] | None:
+    """Return the number of `12 ms`, `1m 30s` or `0:12:30`, and the size of its unit in seconds or megabytes."""
+    if clock := _CLOCK.fullmatch(text):
+        return sum(float(part or 0) * size for part, size in zip(clock.groups(), (86400, 3600, 60, 1), strict=True)), 1
+    if not _AMOUNTS.fullmatch(text):
+        return None
+    parts = [(float(number), _UNITS[unit]) for number, unit in re.findall(_AMOUNT, re.split("[±/]", text)[0])]
+    return (sum(number * size for number, size in parts), 1) if parts[1:] else parts[0]
 
 
 def _number(match: re.Match[str], evidence: _Evidence) -> tuple[float, Kind] | _Doubt:

@@ -128,6 +128,8 @@ def _one_under_another(cells: Cells, skipped: list[str]) -> list[Table]:
             body = body.where(~_copies_of_header(cells, body, table))
         if (body.kinds >= NUMBER).any():
             tables.append(_with_corner_as_title(_with_row_names(replace(table, body=body))))
+    if len(titles := {table.title for table in tables}) > 1:
+        skipped[:] = [line for line in skipped if line not in titles]
     return _with_corners_as_titles(tables)
 
 
@@ -141,6 +143,7 @@ def _data_rows(cells: Cells) -> Mask:
         used[cells.codes[is_data]] = True
         kinds = cells.kinds[others]
         is_data[others] = ~((kinds == WORD) & ~used[cells.codes[others]]).any(axis=1) & (others > 0)
+        is_data[others] |= _lack_only_results(cells, numbers > 0, others, used)
         for row in others[~is_data[others]][:_MOST_TABLES].tolist():
             # Merged numbers, such as dimensions, may stand above a row of names.
             names = np.count_nonzero(cells.kinds[row] == WORD)
@@ -150,6 +153,18 @@ def _data_rows(cells: Cells) -> Mask:
                 is_data[row - 1] = False
         is_data[others[~(kinds != MISSING).any(axis=1, where=kinds != EMPTY) & (others == 1)]] = False
     return is_data
+
+
+def _lack_only_results(cells: Cells, has_numbers: Mask, rows: Indices, used: Mask) -> Mask:
+    """Tell which of these rows have words in the columns of labels only, and are no titles."""
+    kinds = cells.kinds[np.flatnonzero(has_numbers)[:2_000]]
+    is_label = (kinds == WORD).sum(axis=0) > (kinds >= NUMBER).sum(axis=0)
+    words, codes = cells.kinds[rows] == WORD, cells.codes[rows]
+    # A title stands alone in the first column, or has words of its own.
+    familiar = (words & used[codes]).any(axis=1) & (words.sum(axis=1) > 1)
+    recurs = (words & (np.bincount(codes[words], minlength=len(used))[codes] > 1)).any(axis=1)
+    inner = recurs & ~words[:, is_label.argmax()] & (rows > has_numbers.argmax())
+    return np.asarray(~(words & ~is_label).any(axis=1) & (familiar | inner))
 
 
 def _holds_deviations(cells: Cells, row: int) -> bool:
@@ -281,7 +296,10 @@ def _is_numeric_header(cells: Cells, row: int, numeric: Mask) -> bool:
     counting = len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
     # Results of 1, 2, 3 are possible too, but not beside fractions.
     counting &= bool(values[0] == 0 or kinds[corner] < NUMBER or (np.modf(cells.values[row + 1, numeric])[0] > 0).any())
-    return bool(counting or (rising and kinds[corner] == EMPTY))
+    is_ruler = (
+        len(values) > 6 and rising and not np.ptp(np.diff(values)) and np.ptp(np.diff(cells.values[row + 1, numeric]))
+    )
+    return bool(counting or is_ruler or (rising and kinds[corner] == EMPTY))
 
 
 def _copies_of_header(cells: Cells, body: Cells, table: Table) -> Mask:

@@ -107,6 +107,7 @@ def numbered_role(label: str) -> Role | None:
 is_function_header = _one_of(r"(id )?(function|funcion|func?|fn|f)( ?(id|no|number|num))?")
 is_index_header = _one_of(r"|index( \d+)?|indice|idx|id|no|nr|num|row|fila|level \d")
 is_evaluations_header = _one_of(r"(n |num |max )?(evaluations?|evaluaciones|evals?|n?fes?|nfev)|budget|presupuesto")
+is_budget_header = _one_of(r"max ?(evals?|evaluations|n?fes?|iter(ation)?s?|time)|(.* )?budget|time ?limit( s)?|cutoff")
 is_iteration_header = _one_of(r"iter|iterations?|iteracion(es)?|iteracao|round")
 is_step_header = _one_of(r"gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?")
 is_split_header = _one_of(r"(cv |outer )?split( ?(id|no|index|idx))?|cv( ?(id|index|idx|iter))?")
@@ -276,6 +277,8 @@ def is_summary(label: str) -> bool:
 
 
 is_status_header = _one_of(r"((run|exit|solver|solve|termination) ?)?(status|state|condition)|estado|outcome")
+is_code_header = _one_of(r"(exit|return|error|status) ?code|((run|exit|solver|solve) ?)?status")
+"""Numbers under it say how a run ended."""
 is_success_header = _one_of(r"(is )?(found|feasible|valid|ok|finished|completed)")
 is_target_header = _one_of(r"(is )?(solved|success(ful)?|converged|optimal)")
 """Such a flag says whether the time is that of a finished search. The value found is a result either way."""
@@ -304,7 +307,7 @@ resembles_algorithm = _one_of(
 )
 
 _RUN = re.compile(
-    rf"(?:(?P<run>{_ROLES['run']}|r)|(?P<fold>{_ROLES['fold']}|split)|(?P<resample>resample)) ?(?P<n>\d+)"
+    rf"(?:(?P<run>{_ROLES['run']}|r)|(?P<fold>{_ROLES['fold']}|split)|(?P<resample>resample)) ?(?P<n>\d+)( (?P<m>\d+))?"
 )
 _REPEATED_FOLD = re.compile(r"fold ?(?P<fold>\d+) ?rep(?:eat)? ?(?P<rep>\d+)|rep(?:eat)? ?(\d+) ?fold ?(\d+)")
 
@@ -312,8 +315,9 @@ _REPEATED_FOLD = re.compile(r"fold ?(?P<fold>\d+) ?rep(?:eat)? ?(?P<rep>\d+)|rep
 @_memoised
 def numbered_run(text: str) -> tuple[Role, str] | None:
     """Return the kind and number of `Run 3`, `seed_42` or `fold0`. That of `Fold02.Rep01` is `1/2`."""
-    if match := _RUN.fullmatch(plain(text)):
-        return "fold" if match["fold"] else "resample" if match["resample"] else "run", str(int(match["n"]))
+    if (match := _RUN.fullmatch(plain(text))) and (match["fold"] or not match["m"]):
+        number = "/".join(str(int(part)) for part in match.group("n", "m") if part)
+        return "fold" if match["fold"] else "resample" if match["resample"] else "run", number
     if match := _REPEATED_FOLD.fullmatch(plain(text)):
         return "fold", f"{int(match['rep'] or match[3])}/{int(match['fold'] or match[4])}"
     return None

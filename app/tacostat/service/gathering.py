@@ -38,7 +38,8 @@ def combine(
 ) -> Results:
     """Gather the results as `gather` does, with the saved ones already loaded."""
     sources, dimension = request.sources, request.options.dimension
-    parts = [uploaded or read(request.uploads, request.reading, context.settings)] if request.uploads else []
+    metrics = request.options.metric
+    parts = [uploaded or read(request.uploads, request.reading, context.settings, metrics)] if request.uploads else []
     parts += saved
     if sources.benchmark is not None:
         from tacostat.service.benchmarks import with_benchmark

@@ -45,7 +45,7 @@ SAME_MEANS = {
     "a label amid its block": "algorithm,problem,stat,value\n,F1,std,9\nDE,F1,mean,1.5\n,F2,mean,3.5\n,F1,std,9\n"
     "PSO,F1,mean,2.5\n,F2,mean,4.5",
     "marked for LaTeX": "problem,DE,PSO\nF1,\\textbf{1.5},2.5+0.1\nF2,\\cellcolor{red!20}3.5,4.5",
-    "a run's progress in a cell": "algorithm,problem,value\nDE,F1,[9 4 1.5]\nDE,F2,[3.5]\nPSO,F1,[3 2.5]\nPSO,F2,4.5",
+    "progress in a cell": "algorithm,problem,value\nDE,F1,[9 7 4 2 1.5]\nDE,F2,[3.5]\nPSO,F1,[3 2.5]\nPSO,F2,4.5",
     "a function never run": "alg,F1,F2,F3\nDE,1.5,3.5,\nCMA,,,\nPSO,2.5,4.5,",
 }
 

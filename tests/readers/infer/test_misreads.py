@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.readers.files import answered, question, reading, refusal, runs_of, xlsx
+from tests.readers.files import answered, question, reading, runs_of, xlsx
 
 COSTS = "instance,A,B\nu,10.1,20.7\nv,30.4,41.2\nw,55.3,72.9\n"
 
@@ -33,7 +33,7 @@ def test_unlabelled_statistics_under_runs():
 
 def test_small_unlabelled_rows_may_be_deviations():
     data = "problem,A,B\nu,10,20\n,1,2\nv,30,40\n,3,4"
-    assert runs_of(answered(data, "Deviations"))["B|v"] == [40]
+    assert runs_of(answered(data, "only row 1"))["B|v"] == [40]
     assert runs_of(answered(data, "More runs"))["B|v"] == [40, 4]
 
 
@@ -108,14 +108,13 @@ def test_two_columns_with_one_role_may_hold_the_other():
     assert answered(sizes, 'Algorithms: A, B (column "function") · Problems').algorithms == ("A", "B")
 
 
-def test_printed_scalars_are_numbers_and_a_pair_is_no_curve():
+def test_printed_scalars_are_numbers():
     assert runs_of(reading("problem,A,B\nu,tensor(0.5),np.float64(2)")) == {"A|u": [0.5], "B|u": [2]}
-    assert "is not a number" in refusal("problem,A,B\nu,[1 2],3\nv,4,5")
 
 
 def test_a_merged_size_holds_for_its_block():
     data = "problem,n,GA,SA\nu,3,1,2\n,,1.1,2.1\n,5,3,4\n,,3.1,4.1\nv,3,5,6\n,,5.1,6.1\n,5,7,8\n,,7.1,8.1"
-    assert runs_of(reading(data))["SA|v n=5"] == [8, 8.1]
+    assert runs_of(answered(data, "More runs"))["SA|v n=5"] == [8, 8.1]
 
 
 def test_an_unread_table_with_another_algorithm_is_asked_about():
@@ -128,3 +127,33 @@ def test_an_unread_table_with_another_algorithm_is_asked_about():
 
 def test_the_plans_options_keep_a_metric_that_the_file_names():
     assert reading({"times.csv": COSTS}).metrics == reading({"times.csv": COSTS}, role=["file=metric"]).metrics
+
+
+def test_a_point_may_separate_thousands_beside_whole_hundreds():
+    data = "problem;A;B\nu;900;1.100\nv;977;1.111"
+    assert runs_of(answered(data, "thousands"))["B|u"] == [1100]
+    assert runs_of(reading(data.replace("1.111", "1.11")))["B|u"] == [1.1]
+
+
+@pytest.mark.parametrize(("up", "down"), [("↑", "↓"), ("(AUC)", "(RMSE)")])
+def test_problems_with_measures_of_their_own_are_kept_apart(up, down):
+    results = reading(f"dataset,A,B\nu {up},0.9,0.8\nv {down},3,4\nw {up},0.7,0.6")
+    assert results.problems == ("u", "v", "w") and len(results.metrics) == 2
+
+
+def test_a_setting_behind_the_results_is_not_pooled():
+    cells = [(a, p, wobble) for a in "AB" for p in "uv" for wobble in (0.1, 0.5)]
+    data = "algorithm,problem,cost,wobble\n" + "\n".join(
+        f"{a},{p},{n * 5 % 8},{w}" for n, (a, p, w) in enumerate(cells)
+    )
+    assert len(answered(data, "Part of the algorithm").algorithms) == 4
+
+
+def test_a_setting_that_is_named_like_a_measure_is_not_compared():
+    rows = (f"{a},p{n},{n * 7 + ord(a)},{0.1 * (a == 'A' and n % 2)}" for a in "AB" for n in range(8))
+    assert reading("\n".join(["algorithm,problem,cost,epsilon", *rows])).metrics == ["cost"]
+
+
+def test_folds_with_two_numbers_are_repeated_folds():
+    data = "split,A,B\nFold 1-1,1,2\nFold 1-2,4,3\nFold 2-1,5,7\nFold 2-2,9,8"
+    assert reading(data, layout="problems-in-rows").folds == 2

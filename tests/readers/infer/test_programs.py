@@ -115,7 +115,9 @@ def test_percentages_with_and_without_their_sign_are_refused(table):
 def test_percentages_beside_another_measure_or_file():
     assert runs_of(reading("alg,problem,metric,value\nA,x,acc,91%\nA,x,time,9"))["A|x|time"] == [9]
     files = {"a.csv": "dataset,accuracy\niris,91%\nwine,81%", "b.csv": "dataset,accuracy\niris,92\nwine,80"}
-    assert noted(reading(files), "of b between 10 and 100")
+    assert runs_of(answered(files, "Yes"))["b|iris|accuracy"] == [0.92]
+    assert runs_of(answered(files, "No"))["b|iris|accuracy"] == [92]
+    assert reading({name: text.replace("accuracy", "time") for name, text in files.items()}).values.max() == 92
 
 
 def test_dimensions_in_the_problems_names_are_not_pooled():

@@ -48,7 +48,7 @@ def test_untitled_tables_of_one_sheet_are_never_pooled_in_silence():
 
 def test_a_time_stamp_is_part_of_no_name():
     cells = [(a, p, r) for a in "ABC" for p in "uvw" for r in (0, 1)]
-    rows = [f"{a},{p},at {n // 2 + n % 2 * 50}h,{n}" for n, (a, p, _) in enumerate(cells)]
+    rows = [f"{a},{p},at {n // 2 + n % 2 * 50}h,{n * 7 % 19}" for n, (a, p, _) in enumerate(cells)]
     results = reading("\n".join(["algorithm,problem,began,cost", *rows]))
     assert (results.algorithms, results.problems) == (("A", "B", "C"), ("u", "v", "w"))
 

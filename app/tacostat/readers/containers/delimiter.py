@@ -1,6 +1,7 @@
 """Which character separates the cells of a text."""
 
 import re
+from collections import Counter
 
 BLANKS = " "
 """Stands for any run of blanks."""
@@ -8,11 +9,14 @@ GAP = "  "
 """Stands for two blanks or more, between aligned columns whose names have blanks in them."""
 
 _SNIFFED = 4_000
+_QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:"|\Z)')
 _BLANK_BETWEEN_NUMBERS = re.compile(r"\d +[-+]?\.?\d")
 
 
 def delimiter_of(head: list[str]) -> str:
-    lines = [line.rstrip("\n") for line in head if line.strip()]
+    # Rules and the inside of quoted cells, which may span lines, say nothing about it.
+    text = _QUOTED.sub("q", "".join(head))
+    lines = [line for line in text.split("\n") if line.strip(" -=._*#")]
     delimiter = _delimiter(lines)
     return GAP if delimiter == BLANKS and _is_aligned(lines) else delimiter
 
@@ -43,5 +47,9 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _is_aligned(lines: list[str]) -> bool:
-    columns = {len(re.split(" {2,}", line.strip())) for line in lines}
-    return len(columns) == 1 and columns != {1} and len({len(line.split()) for line in lines}) > 1
+    """Whether most lines have as many wide gaps, though not as many blanks, and no gap hides two numbers."""
+    rows = [re.split(" {2,}", line.strip()) for line in lines]
+    width = max(Counter(map(len, rows)).items(), key=lambda item: item[1], default=(1, 0))[0]
+    rows = [row for row in rows if len(row) == width > 1]
+    in_names = not any(_BLANK_BETWEEN_NUMBERS.search(cell) for row in rows for cell in row) or len(rows) == len(lines)
+    return 2 * len(rows) > len(lines) and in_names and len({len(" ".join(row).split()) for row in rows}) > 1

@@ -6,20 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from tacostat.errors import Choice, Question
-from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, WORD, Labels
+from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, UNIT, WORD, Labels
 from tacostat.readers.containers.grid import Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError, combined
+from tacostat.readers.infer.lists import check_lists
 from tacostat.readers.infer.rows import UNLABELLED
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import UnclearError
-from tacostat.readers.spelling import LONGEST_NAME, Kind
-from tacostat.results import problem_name
+from tacostat.readers.spelling import LONGEST_NAME, Kind, amount_in, clean_name
+from tacostat.results.names import metric_key, problem_name
 
 _FAILED_OR_MISSING = (
     Choice("Runs that failed: count them as the worst", {"bad_cells": "failed"}),
     Choice("Runs that were not made: leave them out", {"bad_cells": "missing"}),
 )
 _MOST_BLOCKS = 12
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _RANK = re.compile(r"\[(\d+)]")
 
 
@@ -90,6 +92,7 @@ def _require_distinct_headers(draft: Draft, headers: list[Facet]) -> None:
 def check_cells(draft: Draft, *, plain: bool = False) -> None:
     """Report all the cells among the compared values that are no numbers, and note those that were interpreted."""
     if not plain:
+        _drop_unwanted_metrics(draft)
         _check_failure_codes(draft)
     body, columns = draft.body, draft.columns
     kinds = body.kinds.take(columns, axis=1)
@@ -98,8 +101,8 @@ def check_cells(draft: Draft, *, plain: bool = False) -> None:
         raise NothingLeftError(
             f"{draft.stack.name} holds no values. If its cells are formulas, open it in a spreadsheet and save it."
         )
-    if present[AMBIGUOUS]:
-        place, text = _first_cell(draft, kinds == AMBIGUOUS)
+    if (ambiguous := kinds == AMBIGUOUS if present[AMBIGUOUS] else _may_be_thousands(draft)) is not None:
+        place, text = _first_cell(draft, ambiguous)
         marks = ("comma", "point") if "," in text else ("point", "comma")
         choices = [
             Choice("It starts the decimals", {"decimal": marks[0]}),
@@ -125,14 +128,38 @@ def check_cells(draft: Draft, *, plain: bool = False) -> None:
         (PERCENT, "percentages such as {} were read as fractions of 1"),
         (DECORATED, "in cells such as {}, only the first number was used, not the deviation, rank or sign"),
         (GROUPED, "the mark in numbers such as {} was taken to separate thousands; the option decimal changes that"),
-        (SERIES, "of lists such as {}, which only fall or rise, the last value was used"),
     ):
         if present[kind]:
             draft.note(f"{meaning.format(quoted(_first_cell(draft, kinds == kind)[1]))}.")
+    if present[SERIES] and (lists := _compared(draft, kinds == SERIES)).any():
+        check_lists(draft, lists, _first_cell(draft, lists)[1])
+    if present[UNIT]:
+        _convert_units(draft, kinds)
     if present[PERCENT]:
         _require_one_scale(draft, kinds == PERCENT)
     if present[DECORATED]:
         _read_ranks(draft)
+
+
+def _may_be_thousands(draft: Draft) -> Mask | None:
+    """Mark cells such as 1.100 if all the other values are whole, and run up to the hundreds."""
+    values = draft.values(most_rows=1_000)
+    if draft.stated.options.decimal != "auto" or not 100 <= np.fmax.reduce(values, axis=None) < 1000:
+        return None
+    marked, codes = np.modf(values)[0] > 0, draft.body.codes[:1_000].take(draft.columns, axis=1)
+    if not marked.any() or not (values[~marked] >= 100).any() or any(f.varies for f in draft.with_role("metric")):
+        return None
+    return marked if all(_THOUSANDS.fullmatch(draft.body.texts[code].strip()) for code in codes[marked]) else None
+
+
+def _drop_unwanted_metrics(draft: Draft) -> None:
+    """Leave out the metrics with bad cells that the report does not ask for."""
+    facets, wanted = draft.with_role("metric"), draft.stated.metrics
+    if wanted and len(facets) == 1 and wanted & set(map(metric_key, facets[0].names)):
+        bad = np.isin(draft.body.kinds.take(draft.columns, axis=1), (WORD, AMBIGUOUS))
+        codes = np.unique(facets[0].codes[bad.any(axis=0 if facets[0].across else 1)])
+        names = [name for code in codes if metric_key(name := facets[0].names[code]) not in wanted]
+        draft.leave_out(facets[0], names, "you chose another metric, and these have cells that are no numbers")
 
 
 def _check_failure_codes(draft: Draft) -> None:
@@ -205,19 +232,33 @@ def _check_words(draft: Draft, bad: Mask, *, offer_labels: bool) -> None:
         if len(codes) <= 3 and len(codes) < len(facet.names) and len(draft.with_role(facet.role)) == 1:
             labels = [facet.names[code] for code in codes]
             choices.append(Choice(f"Leave out {some(labels)}", {"leave_out": labels}))
+    place = _first_cell(draft, bad)[0]
     subject = "is not a number" if count == 1 else "are not numbers"
     texts = some(
         dict.fromkeys(quoted(draft.body.text(r, draft.columns[p])) for r, p in np.argwhere(bad)[:50].tolist()), 3
     )
     raise UnclearError(
         f"{cells} {subject}. Correct the file, or set bad_cells to failed or missing.",
-        [
-            Question(
-                f"What does the text among the results stand for? It is {texts}.",
-                choices,
-            )
-        ],
+        [Question(f"What does the text among the results stand for? It is {texts}, first in {place}.", choices)],
     )
+
+
+def _convert_units(draft: Draft, kinds: np.ndarray) -> None:
+    """Keep the numbers as typed if the upload has one unit. Otherwise give times in seconds, and memory in MB."""
+    body, marked = draft.body, kinds == UNIT
+    codes, owners = np.unique(body.codes.take(draft.columns, axis=1)[marked], return_inverse=True)
+    sizes = np.array([(amount_in(clean_name(body.texts[code])) or (0, 1))[1] for code in codes.tolist()])
+    example, values = quoted(_first_cell(draft, marked)[1]), draft.values()
+    if (sizes == 1).all() or (not np.ptp(sizes) and not draft.around.several):
+        draft.note(f"cells such as {example} were read as numbers, such as {values[marked][0]:g}.")
+        return
+    if (bare := (kinds == NUMBER) & (values != 0) & marked.any(axis=0)).any() and not draft.down("metric"):
+        raise UnclearError(f"{_first_cell(draft, bare)[0]}: this number has no unit, and others have. Add its unit.")
+    # Rounding keeps 1100 ms and 1.1 s equal.
+    values[marked] = [float(f"{value:.12g}") for value in (values[marked] * sizes[owners]).tolist()]
+    draft.body = replace(body, values=body.values.copy())
+    draft.body.values[:, draft.columns] = values
+    draft.note(f"times and sizes such as {example} were converted to seconds and megabytes.")
 
 
 def _require_one_scale(draft: Draft, percent: Mask) -> None:

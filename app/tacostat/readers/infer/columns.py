@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from tacostat.readers.cells import EMPTY, NUMBER, WORD, Labels, in_columns
+from tacostat.readers.cells import EMPTY, NUMBER, SERIES, UNIT, WORD, Labels, in_columns
 from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
@@ -23,9 +23,11 @@ from tacostat.readers.infer.exports import known_export
 from tacostat.readers.infer.trends import SAMPLED_ROWS, steps_within, trend_of
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import Role
+from tacostat.readers.spelling import LONGEST_NAME
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
+    is_code_header,
     is_evaluations_header,
     is_failure,
     is_failure_header,
@@ -109,7 +111,7 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
     """The user's word comes first, then the program's, then the header's, then the cells'."""
     stack, kinds = draft.stack, draft.body.kinds
     draft.export, presets = known_export(stack.names)
-    numbers, words = in_columns(kinds >= NUMBER), in_columns(kinds == WORD)
+    numbers, words = in_columns(kinds >= NUMBER), in_columns((kinds == WORD) | (kinds >= SERIES))
     # An option such as `algorithm_column` names all the columns of its role.
     taken = {role for _, role in draft.stated.columns} & set(stated.values())
     copies = _copied_labels(draft)
@@ -189,6 +191,13 @@ def _holds_words(draft: Draft, column: int, leading: bool) -> bool:
     first = leading and not any(facet.role != "ignored" and not facet.numbered for facet in draft.facets)
     if is_status_header(name) or is_setting_header(name):
         return True
+    if (spelt := np.count_nonzero((kinds == SERIES) | (kinds == UNIT))) and not is_measure(name):
+        # `60s` and `[64, 64]` name settings if they recur, or stand where a name is due.
+        recur = 2 * len(np.unique(draft.body.codes[:, column])) <= spelt and leading
+        if recur or (first and column + 1 < len(draft.stack.names) and role_of(name) not in (None, "milestone")):
+            return True
+    if not words:
+        return False
     if role_of(name) in (*NAME_ROLES, "metric", "statistic") and (first or words >= numbers):
         return True
     if name and (role_of(name) in ("dimension", "milestone") or is_function(name)):
@@ -214,8 +223,10 @@ def _role_of_words(draft: Draft, column: int) -> tuple[Role, str]:
         if any(is_success(text) or is_failure(text) for text in texts[:50]) or "status" in name.lower():
             return "status", _BY_HEADER
     texts = [text for text in draft.body.take(slice(_SAMPLE)).labels(column).names[:8] if not is_flag(text)]
-    if any(map(is_success, texts)) and any(map(is_failure, texts)):
+    if any(map(is_success, texts)) and any(is_failure(text) or plain(text) == "unknown" for text in texts):
         return "status", "Its labels say whether a run succeeded."
+    if max(map(len, texts), default=0) > LONGEST_NAME:
+        return "ignored", "Its texts are too long to be names."
     return "unknown", ""
 
 
@@ -233,6 +244,8 @@ def _role_of_numbers(draft: Draft, column: int, worded: set[Role | None]) -> Rol
             return "problem" if "problem" not in worded and is_whole(values) else None
         if _is_flag_header(name) and not is_measure(name) and set(values.tolist()) <= {0, 1}:
             return "status" if any(map(is_measure, names)) else None
+        if is_code_header(name) and is_whole(values):
+            return "status"
         if is_split_header(name) and is_whole(values):
             return (
                 "fold" if name.lower().startswith("cv") or np.nanmax(values) - np.nanmin(values) >= 10 else "resample"
@@ -316,7 +329,7 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     names = draft.stack.names
     repeats = Counter(names)
     edges = draft.columns[:_EDGE] + draft.columns[_EDGE:][-_EDGE:]
-    numeric = (draft.body.kinds[:200] >= NUMBER).any(axis=0).tolist()
+    numeric = (draft.body.kinds[:200] >= NUMBER).sum(axis=0)
     free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and numeric[c]]
     for column in sorted(free, key=lambda column: not is_step_header(names[column])):
         if len(draft.columns) > 1 and draft.lacks("milestone") and _may_be_steps(names[column]):
@@ -328,9 +341,15 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
         if column not in draft.columns or len(draft.columns) < 2 or is_measure(name) or is_function(name):
             continue
         size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
-        in_front = column < first_measure if first_measure is not None else column == draft.columns[0]
-        if size or in_front or is_setting_header(name):
-            _try_as_setting(draft, column, size=size, beside_measures=first_measure is not None)
+        beside_measures = first_measure is not None
+        declared = size or is_setting_header(name) or (first_measure is not None and column < first_measure)
+        if declared or ((beside_measures or column == draft.columns[0]) and _has_repeats(draft, column)):
+            _try_as_setting(draft, column, size=size, declared=declared, beside_measures=beside_measures)
+
+
+def _has_repeats(draft: Draft, column: int) -> bool:
+    values = draft.body.values[:_SAMPLE, column].tolist()
+    return 2 * len(set(values)) <= len(values)
 
 
 def _keys(draft: Draft, *, identifiers: bool) -> Codes:
@@ -375,6 +394,13 @@ def _try_as_steps(draft: Draft, column: int) -> None:
         draft.note(f"{facet.title} was taken to {what}.")
 
 
+def repeating_columns(draft: Draft) -> list[int]:
+    """Return the first columns of numbers whose values all the algorithms share, as they share problems."""
+    algorithms, body = draft.groups(draft.down("algorithm") or draft.down("unknown")[:1])[:_SAMPLE], draft.body
+    columns = [c for c in draft.columns[:_EDGE] if draft.stack.names[c] and len(draft.columns) > 1]
+    return [c for c in columns if _recurs(algorithms, body.take(slice(_SAMPLE)).labels(c).codes)]
+
+
 def _recurs(groups: Codes, codes: Codes) -> bool:
     """Tell whether the groups pass through the same few values, about equally often."""
     counts = np.bincount(codes)
@@ -382,10 +408,8 @@ def _recurs(groups: Codes, codes: Codes) -> bool:
     return bool(per_group > 1 and len(counts) <= 2 * per_group and 1 < np.median(counts) >= counts.max() / 4)
 
 
-def _try_as_setting(draft: Draft, column: int, *, size: bool, beside_measures: bool) -> None:
+def _try_as_setting(draft: Draft, column: int, *, size: bool, declared: bool, beside_measures: bool) -> None:
     name, values = draft.stack.names[column], draft.body.values[:, column]
-    if not (size or beside_measures or is_setting_header(name)) and len(set(values[:_SAMPLE].tolist())) == len(values):
-        return
     both_named = all(draft.down(role) for role in NAME_ROLES)
     groups = _keys(draft, identifiers=not draft.down("algorithm"))
     problems = (
@@ -401,7 +425,7 @@ def _try_as_setting(draft: Draft, column: int, *, size: bool, beside_measures: b
             add_label_column(draft, column, "ignored", "Its header and whole numbers describe the instance.")
     elif size and not has_labels:
         add_label_column(draft, column, "problem", "Its header names a property of the instance.")
-    elif _is_designed(draft, groups, column, declared=size or is_setting_header(name) or beside_measures):
+    elif _is_designed(draft, groups, column, declared=declared):
         add_label_column(draft, column)
 
 
@@ -415,6 +439,8 @@ def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) ->
         return bool(balanced or 2 * (codes.max() + 1) <= len(codes))
     problems = draft.groups(draft.down("problem"))
     everywhere = distinct(combined([problems, codes], len(codes))) >= 0.7 * distinct(problems) * (codes.max() + 1)
-    if declared and distinct(problems) > 1 and everywhere:
+    algorithms = draft.groups(draft.down("algorithm"))
+    shared = draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes)
+    if declared and (shared or (distinct(problems) > 1 and everywhere)):
         return True
     return _recurs(groups, codes) and bool(declared or (balanced and 3 * (codes.max() + 1) <= len(codes) + 3))

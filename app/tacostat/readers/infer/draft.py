@@ -1,5 +1,6 @@
 """The facets of one stack of tables while their roles are being worked out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
@@ -10,7 +11,6 @@ from tacostat.errors import Choice, Question
 from tacostat.readers.cells import Cells, Labels
 from tacostat.readers.containers.grid import Codes, Floats, Indices, Mask
 from tacostat.readers.infer.stated import Stated
-from tacostat.readers.infer.totals import Total
 from tacostat.readers.messages import EXPECTED, quoted, some
 from tacostat.readers.plan import FacetKind, LeftOut, Role, UnclearError
 from tacostat.readers.stacks import Stack
@@ -44,6 +44,8 @@ class Facet:
     """The key of the facet that this one is a part of."""
     joint: str = " "
     """What stands between this part and the one before it."""
+    filled: bool = False
+    """Its empty cells took the label above them, as merged cells do."""
 
     @property
     def across(self) -> bool:
@@ -51,7 +53,7 @@ class Facet:
 
     @property
     def in_context(self) -> bool:
-        return self.kind not in ("header", "column", "rows")
+        return self.kind not in ("header", "column", "rows", "cell")
 
     @property
     def varies(self) -> bool:
@@ -95,12 +97,15 @@ class Surroundings:
     """The keys of the sheet, file and folder levels that differ somewhere in the upload."""
     peers: set[str] = field(default_factory=set)
     """First headers that several files of different shapes have, so that each file may be of one algorithm."""
-    algorithms: set[str] = field(default_factory=set)
-    problems: set[str] = field(default_factory=set)
-    measures: set[str] = field(default_factory=set)
-    """These three are in lower case, and come from the tables that are settled."""
+    names: defaultdict[Role, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The algorithms, problems and metrics of the tables that are settled, in lower case."""
     roles: dict[str, Role] = field(default_factory=dict)
-    """Those of the sheet, file and folder levels of the main tables."""
+    """Those of the main tables' sheets, files, folders and headed columns."""
+
+    def shares(self, role: Role, labels: list[str]) -> bool:
+        """Tell whether most of these labels have this role in the settled tables."""
+        known = self.names[role]
+        return bool(known) and 2 * sum(label.casefold() in known for label in labels) > len(labels)
 
 
 @dataclass(eq=False)
@@ -120,8 +125,8 @@ class Draft:
     unused: dict[int, str] = field(default_factory=dict)
     """Columns of numbers that are not compared, with the reason."""
     left_out: list[LeftOut] = field(default_factory=list)
-    totals: dict[str, Total] = field(default_factory=dict)
-    """The rows that hold the mean or the sum of those above them, by their label."""
+    doubted: set[str] = field(default_factory=set)
+    """The labels of rows that may be the mean or the sum of those above them."""
     notes: list[str] = field(default_factory=list)
     defaults: dict[Role, str] = field(default_factory=dict)
     """The name of the one algorithm or problem, where no facet has that role."""
@@ -135,6 +140,11 @@ class Draft:
     def tables(self) -> Codes:
         codes = self.stack.table_codes
         return codes if len(self.rows) == len(codes) else codes[self.rows]
+
+    @property
+    def has_alg_column(self) -> bool:
+        """Whether a column is headed `alg`, as in Tacolab's layout."""
+        return any(facet.header.lower() == "alg" for facet in self.facets)
 
     def with_role(self, *roles: Role) -> list[Facet]:
         if len(roles) == 1:

@@ -36,8 +36,9 @@ from tacostat.results.names import are_multiobjective
 
 CEC_CHECKPOINTS = frozenset({1, 2, 3, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100})
 TACOLAB = "The table is in Tacolab's layout."
+_AS_ELSEWHERE = "It has this role in the other tables."
 _SAMPLED_LABELS = 60
-_PREFERRED = ("", "mean", "median", "best", "worst")
+_PREFERRED = ("", "mean", "median", "best", "worst", "spread")
 
 
 def share(test: Callable[[str], object], facet: Facet) -> float:
@@ -88,12 +89,13 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
         return next(run[0] for name in names if (run := numbered_run(name))), "The labels number runs."
     if facet.varies and not facet.in_context and draft.lacks("milestone") and _are_budgets(facet):
         return "milestone", "The labels are budgets."
+    role = draft.around.roles.get(facet.key)
+    if role and all(other.reason == _AS_ELSEWHERE for other in draft.with_role(role)):
+        return role, _AS_ELSEWHERE
     if facet.numbered:
         return None
     if facet.varies and all(map(is_data_split if not facet.across else is_qualifier, names)):
         return "metric", "The labels say which data a measure is of."
-    if (role := draft.around.roles.get(facet.key)) and draft.lacks(role):
-        return role, "It has this role in the other tables."
     measures = share_of_measures(facet) if facet.kind != "batch" else 0
     lower = draft.facets[draft.facets.index(facet) + 1 :] if facet.across and draft.lacks("algorithm") else []
     if facet.varies and any(f.across and not f.source and share_of_measures(f) >= 0.5 for f in lower):
@@ -117,15 +119,16 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     ):
         return "problem", "The labels name test functions."
     others = [f for f in draft.facets if f.kind == "column" and f.is_open and f.varies and not f.numbered]
-    tacolab = any(f.header.lower() == "alg" for f in draft.with_role("algorithm")) and not others
+    tacolab = draft.has_alg_column and not draft.lacks("algorithm") and not others
     if facet.across and tacolab and draft.lacks("problem") and measures < 0.3 and not is_measure(names[0]):
         return "problem", TACOLAB
     for role in NAME_ROLES:
         if len(sample) > 1 and draft.lacks(role) and all(numbered_role(name) == role for name in sample):
             return role, f"The labels number {role}s."
-    for role, known in (("algorithm", draft.around.algorithms), ("problem", draft.around.problems)):
-        if known and draft.lacks(role) and share(lambda name, known=known: name.casefold() in known, facet) > 0.5:  # type: ignore[misc,arg-type]
-            return role, f"The other tables have these {role}s."  # type: ignore[return-value]
+        if draft.lacks(role) and draft.around.shares(role, sample):
+            return role, f"The other tables have these {role}s."
+    if facet.across and any(name.casefold() in draft.around.names["metric"] for name in sample):
+        return "metric", "The other tables have these measures."
     return None
 
 
@@ -165,40 +168,27 @@ def _are_budgets(facet: Facet) -> bool:
     return evaluations or all(unit and (unit != "%" or facet.across) for _, unit in budgets)
 
 
-def choose_statistic(draft: Draft, stated: dict[int, Role]) -> None:
-    """Keep a result itself if there is one, else its mean, else the nearest thing to that."""
-    for facet in draft.with_role("statistic"):
-        kinds = [statistic_of(name) or ("spread" if name else "") for name in facet.names]
-        if facet.reason != BY_USER and not {"mean", "median", "best", ""} & set(kinds):
-            facet.settle("unknown", "")
-            continue
-        ranks = [
-            -1
-            if name and draft.stated.keeps(name)
-            else _PREFERRED.index(kind)
-            if kind in _PREFERRED
-            else len(_PREFERRED)
-            for name, kind in zip(facet.names, kinds, strict=True)
-        ]
-        owners = [
-            other.codes
-            for other in draft.facets
-            if other is not facet
-            and ((other.across and facet.across) or other.source == facet.source != "")
-            and other.role not in RUN_ROLES
-            and not other.numbered
-        ]
-        groups, own = combined(owners, len(facet.codes)), np.array(ranks)[facet.codes]
-        if facet.across:
-            own[[stated.get(column) == "value" for column in draft.columns]] = -1
-        best = np.full(groups.max() + 1, len(_PREFERRED) - 1)
-        np.minimum.at(best, groups, own)
-        keep = own == best[groups]
-        if not keep.all():
-            dropped, used = (
-                dict.fromkeys(facet.names[code] for code in np.unique(facet.codes[mask])) for mask in (~keep, keep)
-            )
-            chosen = some(sorted({statistic_of(name) or "result" for name in used}))
-            draft.note(f"only the {chosen} was used, not {some(map(quoted, dropped))}.")
-            draft.left_out += [LeftOut(name, f"Only the {chosen} is used.") for name in dropped if name not in used]
-            draft.keep_columns(keep, f"Only the {chosen} is used.") if facet.across else draft.keep_rows(keep)
+def choose_statistic(draft: Draft, facet: Facet, stated: dict[int, Role]) -> None:
+    """Keep what the user names, else the result itself, else its mean, else the nearest thing to that."""
+    kinds = [statistic_of(name) or ("spread" if name else "") for name in facet.names]
+    if facet.reason != BY_USER and not {"mean", "median", "best", ""} & set(kinds):
+        facet.settle("unknown", "")
+        return
+    ranks = np.array([_PREFERRED.index(kind) for kind in kinds])
+    ranks[[bool(name) and draft.stated.keeps(name) for name in facet.names]] = -1
+    ranks = ranks[facet.codes]
+    if facet.across:
+        ranks[[stated.get(column) == "value" for column in draft.columns]] = -1
+    # Each algorithm or measure may have other statistics.
+    owners = [f for f in draft.facets if (f.across and facet.across) or f.source == facet.source != ""]
+    groups = combined(
+        (f.codes for f in owners if f is not facet and f.role not in RUN_ROLES and not f.numbered), len(ranks)
+    )
+    best = np.full(groups.max() + 1, _PREFERRED.index("worst"))
+    np.minimum.at(best, groups, ranks)
+    if not (keep := ranks == best[groups]).all():
+        dropped, used = ([facet.names[code] for code in np.unique(facet.codes[mask])] for mask in (~keep, keep))
+        chosen = some(sorted({statistic_of(name) or (f"number {name}" if name else "result") for name in used}))
+        draft.note(f"only the {chosen} was used, not {some(map(quoted, dropped))}.")
+        draft.left_out += [LeftOut(name, f"Only the {chosen} is used.") for name in dropped if name not in used]
+        draft.keep_columns(keep, f"Only the {chosen} is used.") if facet.across else draft.keep_rows(keep)

@@ -9,10 +9,11 @@ import numpy as np
 from tacostat.errors import Choice
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.grid import Floats, Mask
-from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, is_whole, joined_labels, splits
+from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, combined, is_whole, joined_labels, splits
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
+    is_budget_header,
     is_effort,
     is_known_measure,
     is_measure,
@@ -22,8 +23,10 @@ from tacostat.readers.vocabulary import (
     role_of,
     statistic_of,
 )
+from tacostat.results.names import metric_key
 
 _MOST_CHOICES = 30
+_FEW_VALUES = 5
 
 
 def keep_named_columns(draft: Draft, stated: dict[int, Role]) -> bool:
@@ -51,11 +54,19 @@ class _Measure:
 
     @cached_property
     def known(self) -> bool:
-        return is_known_measure(self.name) or plain(self.name) == "f1"
+        return (is_known_measure(self.name) or plain(self.name) == "f1") and not self.may_be_set
+
+    @cached_property
+    def may_be_set(self) -> bool:
+        """It takes a few values over and over, as a parameter `epsilon` does."""
+        values = self.values[:1_000][np.isfinite(self.values[:1_000])]
+        return not is_whole(values) and len(set(values.tolist())) <= min(_FEW_VALUES, len(values) / 5)
 
     @cached_property
     def likely(self) -> bool:
-        return not self.known and (is_measure(self.name) or statistic_of(self.name) not in (None, "spread"))
+        return not (self.known or self.may_be_set) and (
+            is_measure(self.name) or statistic_of(self.name) not in (None, "spread")
+        )
 
 
 def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
@@ -70,7 +81,9 @@ def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
     kept = [
         m
         for m in measures
-        if draft.stated.keeps(m.name) or any(stated.get(c) == "value" for c in np.array(draft.columns)[m.columns])
+        if draft.stated.keeps(m.name)
+        or metric_key(m.name) in draft.stated.metrics
+        or any(stated.get(c) == "value" for c in np.array(draft.columns)[m.columns])
     ]
     results = [m for m in measures if m.name not in told and not np.isnan(m.values).all()]
     results = _without_settings(draft, results) or results or measures
@@ -84,7 +97,7 @@ def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
         if main
         else [m for m in results if m not in chosen]
     )
-    if elsewhere := [m for m in results if m.name.casefold() in draft.around.measures]:
+    if elsewhere := [m for m in results if m.name.casefold() in draft.around.names["metric"]]:
         chosen = elsewhere
     elif len(results) == 1:
         chosen = results
@@ -112,6 +125,12 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
     results: list[_Measure] = []
     for measure in sorted(measures, key=lambda measure: not measure.known):
         column = measure.values[:, 0]
+        if is_budget_header(measure.name):
+            if meet and splits(problems, column) and not splits(combined([problems, algorithms], len(column)), column):
+                draft.note(
+                    f"{quoted(measure.name)} differs between the algorithms, so they may not have had one budget."
+                )
+            continue
         if measure.values.shape[1] == 1 and len(column) > 1:
             everywhere = splits(np.zeros(len(column), np.int32), column)
             if not everywhere or (meet and not splits(problems, column) and _met(problems, column)):

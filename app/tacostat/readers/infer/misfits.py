@@ -23,10 +23,11 @@ from tacostat.readers.vocabulary import (
     may_be_reference,
     may_sum_up,
     numbered_run,
+    plain,
 )
 
 _MOST_DOUBTED = 40
-_MOST_TYPED = 1_000
+_MOST_TYPED = 300
 """Problems past which a table was written by a program, which adds no subtotals."""
 
 
@@ -75,18 +76,17 @@ def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
         if facet.across and are_functions(inner):
             strays = [name for name in doubts if not is_function(name) and name not in summaries]
             draft.leave_out(facet, [name for name in strays if is_measure(name)], "these are no test functions")
-        doubts += (subtotals := list(filter(may_sum_up, facet.names[-_MOST_TYPED:])))
+        is_long = len(facet.names) > _MOST_TYPED
+        doubts += (subtotals := list(filter(may_sum_up, facet.names[-_MOST_DOUBTED:] if is_long else facet.names)))
         proven += [n for n in subtotals[:50] if n not in proven and _sums_up(draft, facet, n, [*summaries, *doubts])]
     elif not facet.across:
         doubts += filter(is_reference_header, facet.names)
-    totals = _computed_columns(draft, facet) if facet.across else [n for n in facet.names if n in draft.totals]
-    proven += [name for name in totals if name in draft.totals and draft.totals[name].is_proven and name not in proven]
-    doubts += totals
+    doubts += _computed_columns(draft, facet) if facet.across else draft.doubted.intersection(facet.names)
     if not doubts and not summaries:
         return
     draft.leave_out(facet, proven, SUMS_UP)
     doubts = [name for name in facet.names if (name in doubts or name in summaries) and not draft.stated.keeps(name)]
-    told = draft.stated.left_out(doubts)
+    told = draft.stated.left_out(facet.names if facet.across and doubts else doubts)
     draft.leave_out(facet, told, "you chose so", always=True)
     if (doubts := [name for name in doubts if name not in told]) and len(doubts) < len(facet.names):
         _ask_about(draft, facet, doubts)
@@ -158,10 +158,18 @@ def _ask_about(draft: Draft, facet: Facet, doubts: list[str]) -> None:
         before, after = names.index(inner[0]) > 0, names.index(inner[-1]) < len(names) - 1
         ways += [doubts + inner[:count] for count in (1, 2) if before and len(inner) > count + 1]
         ways += [doubts + inner[-count:] for count in (1, 2) if after and len(inner) > count + 1]
+        # The columns of one measure, such as `loss_a` and `loss_b`, may stand among many others.
+        for end in (0, -1):
+            words = [plain(name).split(" ")[end] for name in names]
+            for word, count in Counter(words).most_common(4):
+                if 1 < count < len(names) - 1 and is_measure(word):
+                    ways.append([name for name, own in zip(names, words, strict=True) if own != word])
     choices = []
     for dropped in dict.fromkeys(map(tuple, ways)):
         kept = [name for name in doubts if name not in dropped]
         label = f"Leave out {some(dropped)}" if dropped else f"Yes, compare {'it' if len(doubts) == 1 else 'them'} too"
+        if len(dropped) > len(names) / 2:
+            label = f"Compare only {some(name for name in names if name not in dropped)}"
         options = {option: list(labels) for option, labels in (("leave_out", dropped), ("keep", kept)) if labels}
         choices.append(Choice(label, options))
     subject = f"Is {quoted(doubts[0])} one of" if len(doubts) == 1 else f"Are {some(map(quoted, doubts))} among"

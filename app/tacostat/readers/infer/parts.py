@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tacostat.readers.vocabulary import (
     MILESTONE,
     are_functions,
     dimension_in,
+    is_known_measure,
     is_measure,
     is_qualifier,
     metric_in,
@@ -40,6 +42,7 @@ _RUN = re.compile(
 _FUNCTION = re.compile(r"(?<![^\W_])(?:f|func|function)[ _]?(\d{1,4})(?![^\W_])", re.I)
 _TIME_STAMP = re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[T _-]?[0-2]\d[:-]?\d\d(?:[:-]?\d\d)?)(?!\d)")
 _LAST_HUMP = re.compile(r"(\w{2,40})([A-Z][a-z]{2,20})")
+_OWN_MEASURE = re.compile(r"[(\[][^()\[\]]{1,30}[)\]]$|[↑↓]$")
 _COPY = re.compile(r" \(\d+\)$")
 _SINGULAR = {"accuracies": "accuracy", "errors": "error", "costs": "cost", "times": "time", "rewards": "reward"}
 
@@ -82,12 +85,12 @@ def split_labels(draft: Draft) -> None:
     """Replace each facet whose labels are made of parts by a facet for each part."""
     facets = []
     for facet in draft.facets:
-        if facet.kind != "column" and (role := draft.stated.role([facet.key], draft.stack.name)):
+        if facet.kind not in ("column", "cell") and (role := draft.stated.role([facet.key], draft.stack.name)):
             facet.settle(role, BY_USER)
             if role == "metric" and facet.in_context:
                 facet.relabel([_SINGULAR.get(name.lower(), name) for name in facet.names])
         whole = facet.role in ("ignored", "status", "reference", "dimension", "milestone", *RUN_ROLES)
-        whole |= facet.reason == BY_USER and facet.kind != "column"
+        whole |= facet.kind == "cell" or (facet.reason == BY_USER and facet.kind != "column")
         parts = [facet] if whole or len(facet.names) > _MOST_LABELS or facet.numbered else _parts(draft, facet)
         for part in parts:
             if part.source and (role := draft.stated.role([part.key], draft.stack.name)):
@@ -99,9 +102,10 @@ def split_labels(draft: Draft) -> None:
 def _parts(draft: Draft, facet: Facet) -> list[Facet]:
     parts, rest = [], facet.names
     finders: list[Callable[[Draft, Facet, list[str]], Found]] = [_dimensions, _runs, _statistics]
-    finders += (
-        [_milestones, _functions, _metrics, _time_stamps] if facet.in_context else [_functions] if facet.across else []
-    )
+    if facet.in_context:
+        finders += [_milestones, _functions, _metrics, _time_stamps]
+    else:
+        finders.append(_functions if facet.across else _measures_of_problems)
     for find in finders:
         if any(rest) and (found := find(draft, facet, rest)):
             role, labels, rest = found
@@ -221,6 +225,19 @@ def _metrics(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     return "metric", labels, list(map(_without, matches))
 
 
+def _measures_of_problems(draft: Draft, facet: Facet, texts: list[str]) -> Found:
+    """In rows such as `iris (AUC)` and `wine (RMSE)`, or `iris ↑` and `wine ↓`, each problem has its own measure."""
+    matches = [_OWN_MEASURE.search(text) for text in texts] if any(map(_OWN_MEASURE.search, texts[:3])) else []
+    labels = [match[0].strip(" ()[]") if match and is_known_measure(match[0]) else "" for match in matches]
+    rests = [
+        _without(match) if match and label else text for match, label, text in zip(matches, labels, texts, strict=False)
+    ]
+    arrows = not any(map(str.isalnum, "".join(labels)))
+    if len(set(labels) - {""}) < 2 or not all(rests) or (arrows and facet.role != "problem") or facet.role == "metric":
+        return None
+    return "metric", [f"value {label}" if arrows else label for label in labels], rests
+
+
 def _affix(text: str) -> tuple[str, str]:
     """Split a label into the statistic at its end or start, if any, and the rest."""
     if statistic_of(text):
@@ -283,12 +300,13 @@ def _pieces(draft: Draft, facet: Facet, texts: list[str]) -> list[tuple[str, lis
     """Split labels into the parts that combine freely. Each part comes with the separator before it."""
     lacking = sum(draft.lacks(role) for role in NAME_ROLES)
     needed = facet.in_context or lacking > (0 if facet.across else 1)
-    if facet.kind == "title" or not ((facet.is_open and needed) or draft.stated.names_a_part_of(facet.key)):
+    needed &= facet.is_open and not numbered_run(texts[0])
+    if facet.kind == "title" or not (needed or draft.stated.names_a_part_of(facet.key)):
         return [(" ", texts)]
-    pieces = _crossed(" ", texts, partly=facet.across)
-    if facet.in_context and len(pieces) > 1:
-        return [(joint, _without_common_words(labels)) for joint, labels in pieces]
-    return pieces
+    if not facet.in_context:
+        return _crossed(" ", texts, partly=facet.across)
+    pieces = [piece for stretch in _between_common_words(texts) for piece in _crossed(" ", stretch, partly=False)]
+    return pieces if len(pieces) > 1 else [(" ", texts)]
 
 
 def _crossed(joint: str, texts: list[str], *, partly: bool, depth: int = 0) -> list[tuple[str, list[str]]]:
@@ -342,10 +360,13 @@ def _crossing(cuts: list[Cut | None], *, partly: bool) -> float:
     return density * len(made) / len(cuts) if density > _DENSITY and len(made) >= len(lefts) + len(rights) else 0
 
 
-def _without_common_words(labels: list[str]) -> list[str]:
-    words = {label: re.split(r"(?<=[ _])", label) for label in labels}
-    while len(words) > 1 and min(map(len, words.values())) > 1 and len({own[0] for own in words.values()}) == 1:
-        words = {label: own[1:] for label, own in words.items()}
-    while len(words) > 1 and min(map(len, words.values())) > 1 and len({own[-1] for own in words.values()}) == 1:
-        words = {label: own[:-1] for label, own in words.items()}
-    return ["".join(words[label]).strip(" _") for label in labels]
+def _between_common_words(labels: list[str]) -> list[list[str]]:
+    """Cut out the words that every label has, as `env` and `lr` of `env_Ant_lr_0.1`, and give what lies between."""
+    words = [re.findall(r"[^ _=]+[ _=]*", label) for label in labels]
+    common = set.intersection(*({word.strip(" _=") for word in own} for own in words))
+    stretches = [
+        ["".join(run).strip(" _=") for shared, run in groupby(own, lambda w: w.strip(" _=") in common) if not shared]
+        for own in words
+    ]
+    alike = len({len(own) for own in stretches}) == 1 and len(set(map(tuple, stretches))) == len(set(labels))
+    return [list(column) for column in zip(*stretches, strict=True)] if alike and stretches[0] else [labels]

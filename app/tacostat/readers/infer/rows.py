@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from tacostat.errors import Choice
 from tacostat.readers.cells import NUMBER, count_in_rows
 from tacostat.readers.containers.grid import Indices, Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet
-from tacostat.readers.infer.totals import LAST_ROWS, count_before_extremes, find_total
+from tacostat.readers.infer.totals import count_before_extremes, find_total
 from tacostat.readers.messages import some
 from tacostat.readers.plan import LeftOut
 from tacostat.readers.vocabulary import is_size_header, is_summary, statistic_of
@@ -48,26 +47,28 @@ def _rows_by_table(draft: Draft) -> list[tuple[int, slice]]:
 
 
 def drop_footers(draft: Draft) -> None:
-    """Leave out the statistics under a table. One that has a label of its own is only doubted, and asked about."""
-    facets = _label_columns(draft)
-    if len(draft.rows) > _LONGEST_TYPED or (draft.stack.grid.headed and not draft.stack.grid.in_memory):
+    """Leave out the statistics under each table. A labelled row that is only likely to be one is asked about later."""
+    facets, grid = _label_columns(draft), draft.stack.grid
+    if len(draft.rows) > _LONGEST_TYPED or (grid.headed and not grid.in_memory) or not draft.lacks("milestone"):
         return
     keep, values = np.ones(len(draft.rows), dtype=bool), draft.values()
-    for _, rows in _rows_by_table(draft) if draft.lacks("milestone") else ():
+    totals, proven = dict[int, str](), set[str]()
+    for _, rows in _rows_by_table(draft):
         last = _label_of(facets, rows.stop - 1)
         if last and all(np.count_nonzero(f.codes[rows] == f.codes[rows.stop - 1]) > 1 for f in facets):
             continue  # The last row has the labels of results.
-        total = find_total(values[rows])
-        count = total.count if total and total.is_proven else 0
-        if total and (label := _label_of(facets, rows.start + total.row)):
-            count = 0
-            if total.is_likely:
-                draft.totals[label] = total
-        elif total and (facets or draft.body.follows_gap(rows.start + total.count)):
-            count = total.count if total.chance < 1 and not _label_of(facets, rows.start + total.count) else 0
-        count = count or (0 if last else count_before_extremes(values[rows]))
+        count = 0 if last else count_before_extremes(values[rows])
+        if total := find_total(values[rows]):
+            if label := _label_of(facets, rows.start + total.row):
+                totals |= {rows.start + total.row: label} if total.is_likely else {}
+                proven |= {label} if total.is_likely and total.is_proven else set()
+            elif not _label_of(facets, rows.start + total.count):
+                stands_apart = facets or draft.body.follows_gap(rows.start + total.count)
+                count = total.count if total.is_proven or (stands_apart and total.chance < 1) else count
         if count and not draft.stated.keeps(f"row {draft.body.rows[rows.start + count]}"):
             keep[rows.start + count : rows.stop] = False
+    draft.doubted.update(totals.values())
+    keep[[row for row, label in totals.items() if label in proven and not draft.stated.keeps(label)]] = False
     _drop_rows(draft, keep, facets, "these hold statistics of the rows above")
 
 
@@ -166,8 +167,6 @@ def _fill(draft: Draft, facet: Facet, label_columns: int) -> None:
         return
     if len(stated) == 1 and facet.role not in NAME_ROLES:
         return
-    if filled[0] and even and label_columns == 1 and _leave_out_deviations(draft, filled, int(spans[0])):
-        return
     if filled[0]:
         source = np.maximum.accumulate(np.where(filled, np.arange(size), 0))
         if even and label_columns == 1:
@@ -177,22 +176,4 @@ def _fill(draft: Draft, facet: Facet, label_columns: int) -> None:
     else:
         return
     names, facet.codes = compact(facet.names, facet.codes[source])
-    facet.names = list(names)
-    draft.note(f"empty cells of {facet.title} took the label above them.")
-
-
-def _leave_out_deviations(draft: Draft, labelled: Mask, span: int) -> bool:
-    """Ask about the unlabelled rows under each label if some are far smaller than it, as deviations are."""
-    if span > LAST_ROWS // 2 or len(labelled) % span or draft.stated.keeps(UNLABELLED):
-        return False
-    if draft.stated.left_out([UNLABELLED]):
-        _drop_rows(draft, labelled, [], "you chose so")
-        return True
-    blocks = np.abs(draft.values()).reshape(-1, span, len(draft.columns))
-    if ((blocks[:, 1:] < blocks[:, :1] / 2).mean(axis=(0, 2)) > 0.6).any():
-        choices = [
-            Choice("Deviations or other statistics: leave them out", {"leave_out": [UNLABELLED]}),
-            Choice("More runs", {"keep": [UNLABELLED]}),
-        ]
-        draft.ask("What do the rows without a label hold?", choices, f'Set leave_out or keep to "{UNLABELLED}".')
-    return False
+    facet.names, facet.filled = list(names), True

@@ -1,12 +1,14 @@
 """What the user's options say about roles and labels."""
 
 import re
+from collections.abc import Sequence
 from typing import cast
 
 from tacostat.errors import InputError
 from tacostat.readers.messages import quoted
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.plan import Role
+from tacostat.results.names import metric_key
 
 LAYOUTS: dict[Role, str] = {
     "problem": "algorithms-in-rows",
@@ -35,8 +37,10 @@ _COLUMN_OPTIONS: dict[str, Role] = {
 class Stated:
     """Looks up options for all the stacks of an upload, and remembers which of them matched something."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, metrics: Sequence[str] = ()) -> None:
         self.options = options
+        self.metrics = set(map(metric_key, metrics))
+        """Those that the report asks for, if it names any."""
         self.matched: set[str] = set()
         self.columns: list[tuple[str, Role]] = [
             (name, role)

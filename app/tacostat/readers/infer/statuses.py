@@ -4,6 +4,7 @@ from tacostat.errors import Choice
 from tacostat.readers.infer.draft import Draft
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.vocabulary import (
+    is_code_header,
     is_failure,
     is_failure_header,
     is_success,
@@ -22,7 +23,7 @@ def read_statuses(draft: Draft) -> None:
         flags = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
         unknown = []
         for label in facet.names:
-            flag = flags.get(label.casefold()) if not facet.numbered or "status" not in facet.header.lower() else None
+            flag = flags.get(label.casefold()) if not facet.numbered or not is_code_header(facet.header) else None
             if told:
                 failed = label.casefold() in told
             elif flag is not None:
@@ -34,7 +35,10 @@ def read_statuses(draft: Draft) -> None:
             draft.statuses[label] = "" if not failed else label if flag is None else f"{facet.header}={label}"
         if unknown and facet.varies:
             known = [label for label, status in draft.statuses.items() if status]
-            ways = [unknown, *([label for label in unknown if label != good] for good in unknown[:6] if unknown[1:])]
+            ways = [
+                unknown,
+                *([label for label in unknown if label != good] for good in sorted(unknown)[:6] if unknown[1:]),
+            ]
             choices = [
                 Choice(f"Failed: {some(known + way)}", {"failed_status": known + way})
                 for way in ways

@@ -7,10 +7,12 @@ from tacostat.readers.infer import (
     columns,
     context,
     labels,
+    lists,
     measures,
     misfits,
     parts,
     rows,
+    runs,
     statuses,
     structure,
 )
@@ -44,11 +46,13 @@ def infer(draft: Draft, settings: Settings) -> None:
     columns.ignore_outcomes(draft)
     columns.find_numeric_labels(draft, stated)
     rows.fill_merged_sizes(draft)
+    lists.unpack_lists(draft, settings)
 
     context.add_context(draft)
     parts.add_headers(draft)
     parts.split_labels(draft)
-    labels.choose_statistic(draft, stated)
+    for facet in draft.with_role("statistic"):
+        labels.choose_statistic(draft, facet, stated)
     labels.read_labels(draft)
     structure.read_headers_of_sizes(draft)
     structure.drop_redundant(draft)
@@ -67,5 +71,6 @@ def infer(draft: Draft, settings: Settings) -> None:
     if not chosen:
         measures.choose_measures(draft, stated)
     cell_checks.check_names(draft)
+    runs.check_runs(draft)
     statuses.read_statuses(draft)
     cell_checks.check_cells(draft)

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from tacostat.readers.cells import DECORATED
 from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
@@ -18,6 +17,7 @@ from tacostat.readers.infer.draft import (
     distinct,
     splits,
 )
+from tacostat.readers.infer.labels import choose_statistic
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
@@ -30,7 +30,7 @@ from tacostat.readers.vocabulary import (
 from tacostat.results.cube import occurrences
 
 _MOST_PASTED = 200_000
-_KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch")
+_KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch", "cell")
 """From the facet whose labels make the best names to the one whose labels make the worst."""
 
 
@@ -156,7 +156,7 @@ def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: b
             ):
                 facet.settle("ignored", "It is different in every row.")
         elif not _keeps_sources_apart(draft, facet, others):
-            facet.settle("ignored", "It tells no values apart beyond what the other labels do.")
+            facet.settle("ignored", "The other labels already identify each value.")
 
 
 def _is_declared(facet: Facet) -> bool:
@@ -207,6 +207,9 @@ def _header_is_open(draft: Draft) -> bool:
 
 
 def note_decisions(draft: Draft) -> None:
+    for facet in draft.facets:
+        if facet.filled and facet.role != "ignored":
+            draft.note(f"empty cells of {facet.title} took the label above them.")
     for facet in draft.with_role("dimension", "metric"):
         if facet.in_context and facet.reason != BY_USER:
             draft.note(f"the {facet.role} was read from the name or title: {some(facet.names)}.")
@@ -279,7 +282,7 @@ def add_row_positions(draft: Draft) -> None:
     """Rows that agree in every label differ only in their position, which is then a facet too."""
     facets = [f for f in draft.facets if not f.across and f.varies and f.role not in ("ignored", "status", "reference")]
     stated = draft.stated.role(["rows"], draft.stack.name)
-    if not stated and not draft.lacks("milestone") and not draft.lacks("problem"):
+    if not stated and not draft.lacks("milestone") and draft.with_role("problem", *RUN_ROLES):
         return
     groups = draft.groups(facets)
     if distinct(groups) == len(groups):
@@ -290,9 +293,5 @@ def add_row_positions(draft: Draft) -> None:
     if stated or draft.export:
         facet.settle(stated or "run", BY_USER if stated else f"{draft.export} writes a row for each run.")
     draft.facets.append(facet)
-
-
-def holds_summaries(draft: Draft) -> bool:
-    """Tell whether the values are means, so that their rows are no runs."""
-    decorated = (draft.body.kinds[:50].take(draft.columns, axis=1) == DECORATED).mean() > 0.5
-    return bool(decorated) or any("" not in facet.names for facet in draft.with_role("statistic"))
+    if stated == "statistic":
+        choose_statistic(draft, facet, {})

@@ -130,7 +130,7 @@ def unlike_the_rest(values: Floats, *, by_ratio: bool) -> list[int]:
             break
     few_whole = height > 3 and 0 < 2 * np.count_nonzero(whole) <= width
     if few_whole or by_ratio:
-        logs = np.log(np.abs(values) + 1e-300)
+        logs = np.log(np.abs(np.where(values == 0, np.nan, values)))
         logs -= _medians(logs.T)[:, None]
         scatter = _medians(np.abs(logs))  # How far each column usually is from the middle of its row.
         if few_whole:
