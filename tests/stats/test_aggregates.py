@@ -6,6 +6,7 @@ from scipy import stats
 
 from scripts.calibrate_intervals import NOISES, coverage
 from tacostat.stats.aggregates import (
+    _interquartile_means,
     aggregates,
     improvement,
     resampled_aggregates,
@@ -104,3 +105,14 @@ def test_a_score_profile_counts_the_runs_above():
 def test_with_three_runs_the_default_covers_and_the_percentile_interval_does_not():
     default, classic = coverage(NOISES["Normal"], 5, 3, trials=100).mean(axis=1)
     assert classic < 0.91 < 0.94 < default
+
+
+@pytest.mark.parametrize("reach", [0.01, 2.5])
+def test_each_resamples_iqm_is_the_trimmed_mean_of_its_runs_even_with_long_tails(reach):
+    rng = np.random.default_rng(0)
+    scores = rng.lognormal(0, 3, (20, 30))
+    scores = (scores - np.median(scores)) / scores.max()
+    counts = rng.multinomial(30, [1 / 30] * 30, (50, 20)).reshape(50, -1)
+    expected = [stats.trim_mean(scores.ravel().repeat(own), 0.25) for own in counts]
+    found = _interquartile_means((counts.T / 30).astype(np.float32), scores, reach)
+    assert np.abs(found - expected).max() < 1e-3 * np.std(expected)

@@ -197,23 +197,35 @@ def _aggregates_of(weights: Weights, scores: Floats, shortfalls: Floats) -> Weig
     filled, short = (np.nan_to_num(block).astype(np.float32) for block in (scores, shortfalls))
     means = np.sort((filled.transpose(1, 0, 2) @ weights).transpose(1, 2, 0).copy(), axis=2)
     medians = (means[..., (problems - 1) // 2] + means[..., problems // 2]) / 2
-    iqms = np.array([_interquartile_means(flat, own.ravel(), problems) for own in scores])
+    iqms = np.array([_interquartile_means(flat, own) for own in scores])
     linear = np.stack([filled, short]).reshape(2, len(scores), -1) @ flat / problems
     return np.stack([iqms, linear[0], medians, linear[1]], axis=1)
 
 
-def _interquartile_means(weights: Weights, scores: Floats, problems: int) -> Weights:
-    """Sum by parts over the scores in rising order, so that no resample has to be sorted."""
-    order = np.argsort(scores)[: np.count_nonzero(~np.isnan(scores))]
-    rising, cumulative = scores[order].astype(np.float32), weights[order]
-    # Row by row, since NumPy's cumsum is several times slower down the first axis.
-    for previous, row in pairwise(cumulative):
-        np.add(row, previous, out=row)
-    low = problems * _trimmed_share(len(order))
-    high = problems - low
-    np.clip(cumulative, low, high, out=cumulative)
-    cumulative -= low
-    return np.asarray(-np.diff(rising, append=np.float32(0)) @ cumulative / (high - low))
+def _interquartile_means(weights: Weights, scores: Floats, reach: float = 2.5) -> Weights:
+    """Give each resample's IQM of scores[problem, run], with no resample sorted.
+
+    Only the runs within `reach` × √runs of a quartile are summed one by one. The rest take one matrix product.
+    """
+    order = np.argsort(scores, axis=None)[: np.count_nonzero(~np.isnan(scores))]
+    rising, margin = scores.ravel()[order].astype(np.float32), int(reach * len(order) ** 0.5) + 1
+    low = len(scores) * _trimmed_share(len(order))
+    cuts = low, len(scores) - low
+    quartiles = np.cumsum(1 / _counts(scores)[order // scores.shape[1]]).searchsorted(cuts)
+    starts = np.maximum(quartiles - margin, 0)
+    terms = np.zeros((3, scores.size), np.float32)
+    terms[0, order[: starts[0]]] = terms[1, order[: starts[1]]] = 1
+    terms[2, order[slice(*starts)]] = rising[slice(*starts)]
+    *before, total = terms @ weights
+    for sign, cut, start, end, below in zip((-1, 1), cuts, starts, quartiles + margin, before, strict=True):
+        cumulative = np.vstack([below, weights[order[start:end]]])
+        # Row by row, since NumPy's cumsum is several times slower down the first axis.
+        for previous, row in pairwise(cumulative):
+            np.add(row, previous, out=row)
+        if below.max() > cut or (end < len(order) and cumulative[-1].min() < cut):
+            return _interquartile_means(weights, scores, 2 * reach)
+        total += sign * rising[start:end] @ np.diff(np.minimum(cumulative, cut), axis=0)
+    return np.asarray(total / (cuts[1] - cuts[0]))
 
 
 def _aggregate_df(scores: Floats, shortfalls: Floats) -> Floats:
