@@ -138,7 +138,12 @@ is_reference_header = _one_of(
     r"bks|bkv|best known( (solution|value|cost|result|objective))?|(known |global )?(optimum|optimo)( value)?"
     r"|(known optimal|optimal (value|cost))|f ?opt"
 )
-may_be_reference = _one_of(r"opt|optimal|lb|ub|(lower|upper)( bound)?|bound|f ?min|ref|reference|target")
+may_describe = _one_of(
+    r"opt|optimal|lb|ub|(lower|upper)( bound)?|bound|f ?min|ref|reference|target|year"
+    r"|(param(eter)?s|[gm]?flops|[gm]?macs|fps)( [kmgb])?"
+)
+"""A header among names that may hold a bound or a property instead. It only raises a question."""
+is_interval_end = _one_of(r"(.* )?(ci ?(95)?( ?(lo|hi|low|high))?|lower|upper)( ?(95|ci|bound))?")
 _is_size = _one_of(
     r"(n|num|no|nb|number of) .+|.* (size|len|length|count)|size|tamano|radius|nodes|nodos|edges|aristas|vertices|jobs"
     r"|machines|maquinas|cities|ciudades|items|features|attributes|atributos|attrs?|classes|clases|samples|instances"
@@ -279,8 +284,9 @@ def is_summary(label: str) -> bool:
 is_status_header = _one_of(r"((run|exit|solver|solve|termination) ?)?(status|state|condition)|estado|outcome")
 is_code_header = _one_of(r"(exit|return|error|status) ?code|((run|exit|solver|solve) ?)?status")
 """Numbers under it say how a run ended."""
+is_error_header = _one_of(r"(error|exception|failure)( (message|msg|type|reason))?|traceback")
 is_success_header = _one_of(r"(is )?(found|feasible|valid|ok|finished|completed)")
-is_target_header = _one_of(r"(is )?(solved|success(ful)?|converged|optimal)")
+is_target_header = _one_of(r"(is )?(solved|success(ful)?|converged|optimal|correct|verified)")
 """Such a flag says whether the time is that of a finished search. The value found is a result either way."""
 is_failure_header = _one_of(r"(is )?(time ?out|timed out|mem ?out|failed|crashed)")
 is_failure = _one_of(

@@ -157,3 +157,37 @@ def test_a_setting_that_is_named_like_a_measure_is_not_compared():
 def test_folds_with_two_numbers_are_repeated_folds():
     data = "split,A,B\nFold 1-1,1,2\nFold 1-2,4,3\nFold 2-1,5,7\nFold 2-2,9,8"
     assert reading(data, layout="problems-in-rows").folds == 2
+
+
+def test_a_setting_that_only_one_algorithm_has_is_not_pooled():
+    cells = [(a, p, wobble) for p in "uvw" for a, wobble in (("A", 0.1), ("A", 0.5), ("A", 0.9), ("B", 0))]
+    data = "algorithm,problem,cost,wobble\n" + "\n".join(
+        f"{a},{p},{n * 5 % 13},{w}" for n, (a, p, w) in enumerate(cells)
+    )
+    assert len(reading(data).algorithms) == 4
+
+
+@pytest.mark.parametrize("code", ["0", "-999"])
+def test_a_code_among_large_costs_may_mark_a_failure(code):
+    assert answered(f"instance,A,B\nu,810,790\nv,5400,5610\nw,{code},1300", "failed").failed.sum() == 1
+
+
+def test_the_best_of_the_other_columns_is_asked_about():
+    data = "problem,A,B,C\nu,1.5,3.3,1.5\nv,4.5,4,4\nw,4.1,2.3,2.3\nx,0.8,3.1,0.8"
+    assert answered(data, "Leave out").algorithms == ("A", "B")
+
+
+def test_a_row_or_column_that_describes_the_others_is_asked_about():
+    data = "method,iris,wine,glass,ecoli\nA,81.5,72.5,90.1,77\nB,83.1,70.2,88.4,79.3\nC,80,75.5,91,78.1"
+    assert answered(data + "\nLift,1.2,0.4,2.2,0.9", "Leave out").algorithms == ("A", "B", "C")
+    assert answered(data.replace("iris", "FLOPs"), "Leave out").problems == ("wine", "glass", "ecoli")
+
+
+def test_the_ends_of_an_interval_are_no_measures():
+    data = "model,dataset,acc,acc_lower,acc_upper\nA,u,0.5,0.4,0.6\nB,u,0.75,0.7,0.8"
+    assert reading(data).metrics == ["acc"]
+
+
+def test_a_run_with_an_error_message_may_have_failed():
+    data = "algorithm,problem,cost,error\nA,u,0,KeyError x\nB,u,5,"
+    assert answered(data, "Failed").failed.tolist() == [True, False]

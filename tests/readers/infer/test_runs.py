@@ -46,3 +46,12 @@ def test_rows_that_were_appended_again_are_asked_about(numbered):
 
 def test_a_deterministic_algorithm_repeats_its_result():
     assert runs_of(reading("algorithm,problem,cost\n" + "A,u,1\nB,u,2\n" * 3))["B|u|cost"] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("label", ["", "-1"])
+def test_a_mean_among_the_folds_is_left_out(label):
+    rng, lines = random.Random(2), ["model,dataset,fold,accuracy"]
+    for cell in ("A,u", "A,v", "B,u", "B,v"):
+        folds = [round(rng.uniform(0.5, 1), 3) for _ in range(5)]
+        lines += [f"{cell},{n},{value}" for n, value in (*enumerate(folds), (label, round(sum(folds) / 5, 4)))]
+    assert runs_of(reading("\n".join(lines)))["B|v|accuracy"] == folds

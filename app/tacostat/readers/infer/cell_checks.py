@@ -14,6 +14,7 @@ from tacostat.readers.infer.rows import UNLABELLED
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import UnclearError
 from tacostat.readers.spelling import LONGEST_NAME, Kind, amount_in, clean_name
+from tacostat.readers.vocabulary import are_functions
 from tacostat.results.names import metric_key, problem_name
 
 _FAILED_OR_MISSING = (
@@ -21,7 +22,8 @@ _FAILED_OR_MISSING = (
     Choice("Runs that were not made: leave them out", {"bad_cells": "missing"}),
 )
 _MOST_BLOCKS = 12
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_LARGE_COST = 100
+_THOUSANDS = re.compile(r"[1-9]\.\d{3}")
 _RANK = re.compile(r"\[(\d+)]")
 
 
@@ -147,7 +149,11 @@ def _may_be_thousands(draft: Draft) -> Mask | None:
     if draft.stated.options.decimal != "auto" or not 100 <= np.fmax.reduce(values, axis=None) < 1000:
         return None
     marked, codes = np.modf(values)[0] > 0, draft.body.codes[:1_000].take(draft.columns, axis=1)
-    if not marked.any() or not (values[~marked] >= 100).any() or any(f.varies for f in draft.with_role("metric")):
+    if (
+        not marked.any()
+        or len(set(values[values >= 100].tolist())) < 2
+        or any(f.varies for f in draft.with_role("metric"))
+    ):
         return None
     return marked if all(_THOUSANDS.fullmatch(draft.body.texts[code].strip()) for code in codes[marked]) else None
 
@@ -162,23 +168,40 @@ def _drop_unwanted_metrics(draft: Draft) -> None:
         draft.leave_out(facets[0], names, "you chose another metric, and these have cells that are no numbers")
 
 
-def _check_failure_codes(draft: Draft) -> None:
-    """Programs write -1 for a run that failed. Where it is a column's only negative number, it would win as a cost."""
-    body, treatment = draft.body, draft.stated.options.bad_cells
-    if draft.stated.keeps("-1") or not (body.values == -1).any():
-        return
+def _failure_code(draft: Draft) -> tuple[str, Mask] | None:
+    """Find a number that programs write for a run that failed, where it is unlike every result."""
     values = draft.values()
+    lowest = np.fmin.reduce(values, axis=None)
+    if lowest > 0 or not (values[:1_000] > 0).any():
+        return None
     one_measure = not any(facet.across and facet.varies for facet in draft.with_role("metric"))
     axis = None if one_measure else 0
-    coded = (values == -1) & ~((values < 0) & (values != -1)).any(axis=axis) & (values > 1).any(axis=axis)
-    if not _compared(draft, coded).any():
+    for code in (-1, -99, -999, -9999) if lowest < 0 else ():
+        if (coded := values == code).any():
+            return str(code), coded & ~((values < 0) & ~coded).any(axis=axis) & (values > -1 / code).any(axis=axis)
+    # A cost of 0 would win, among large costs that differ little on each problem.
+    zeros, problems = values == 0, draft.with_role("problem")
+    if not one_measure or not problems or draft.down("metric") or ((values < _LARGE_COST) & ~zeros).any():
+        return None
+    down = draft.groups(facet for facet in problems if not facet.across)
+    across = combined((facet.codes for facet in problems if facet.across), len(draft.columns))
+    cells = down[:, None] * (across.max() + 1) + across
+    tops = np.zeros(cells.max() + 1)
+    np.fmax.at(tops, cells, values)
+    close = (values > tops[cells] / 2).mean() > 0.8 and not are_functions(problems[0].names)
+    return ("0", zeros & (tops[cells] > 0)) if close else None
+
+
+def _check_failure_codes(draft: Draft) -> None:
+    body, (code, coded) = draft.body, _failure_code(draft) or ("", None)
+    if coded is None or draft.stated.keeps(code) or not _compared(draft, coded).any():
         return
-    if treatment == "ask":
-        choices = [*_FAILED_OR_MISSING, Choice("It is a result like the others", {"keep": ["-1"]})]
+    if draft.stated.options.bad_cells == "ask":
+        choices = [*_FAILED_OR_MISSING, Choice("It is a result like the others", {"keep": [code]})]
         raise UnclearError(
-            f"{_first_cell(draft, _compared(draft, coded))[0]}: -1 is the only negative result, and may mark a "
-            "failed run. Set bad_cells to failed or missing, or keep to -1.",
-            [Question("What does -1 among the results stand for?", choices)],
+            f"{_first_cell(draft, _compared(draft, coded))[0]}: {code} is unlike all the other results, and may mark "
+            f"a failed run. Set bad_cells to failed or missing, or keep to {code}.",
+            [Question(f"What does {code} among the results stand for?", choices)],
         )
     marked = np.zeros(body.kinds.shape, dtype=bool)
     marked[:, draft.columns] = coded
@@ -187,7 +210,7 @@ def _check_failure_codes(draft: Draft) -> None:
         values=np.where(marked, np.nan, body.values),
         kinds=np.where(marked, np.int8(WORD), body.kinds),
         codes=np.where(marked, np.int32(len(body.texts)), body.codes),
-        texts=[*body.texts, "-1"],
+        texts=[*body.texts, code],
     )
 
 

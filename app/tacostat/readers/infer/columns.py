@@ -28,6 +28,7 @@ from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
     is_code_header,
+    is_error_header,
     is_evaluations_header,
     is_failure,
     is_failure_header,
@@ -218,6 +219,8 @@ def _role_of_words(draft: Draft, column: int) -> tuple[Role, str]:
         return ("unknown", "") if _names_header_row(draft, column) else (role, _BY_HEADER)
     if is_remark_header(name) or plain(name) in ("start time", "end time"):
         return "ignored", "Its header says that it holds remarks."
+    if is_error_header(name) and EMPTY in draft.body.kinds[:, column]:
+        return "status", _BY_HEADER
     if is_status_header(name) or _is_flag_header(name):
         texts = draft.body.labels(column).names
         if any(is_success(text) or is_failure(text) for text in texts[:50]) or "status" in name.lower():
@@ -432,15 +435,17 @@ def _try_as_setting(draft: Draft, column: int, *, size: bool, declared: bool, be
 def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) -> bool:
     """Tell whether rows that agree in every label differ in this column by design, and not by outcome."""
     codes = draft.body.labels(column).codes
-    cells = np.bincount(combined([groups, codes], len(codes)))
-    cells = cells[cells > 0]
-    balanced = cells.min() == cells.max()
+    size, count = len(codes), int(codes.max()) + 1
+    cells = combined([groups, codes], size)
+    runs = np.bincount(cells)[cells]
+    balanced = runs.min() == runs.max()
     if declared and distinct(groups) == 1:
-        return bool(balanced or 2 * (codes.max() + 1) <= len(codes))
-    problems = draft.groups(draft.down("problem"))
-    everywhere = distinct(combined([problems, codes], len(codes))) >= 0.7 * distinct(problems) * (codes.max() + 1)
-    algorithms = draft.groups(draft.down("algorithm"))
-    shared = draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes)
-    if declared and (shared or (distinct(problems) > 1 and everywhere)):
+        return bool(balanced or 2 * count <= size)
+    problems, algorithms = (draft.groups(draft.down(role)) for role in ("problem", "algorithm"))
+    if distinct(problems) > 1 and distinct(combined([problems, codes], size)) >= 0.7 * distinct(problems) * count:
+        # An outcome may also take each value on every problem, but not equally often.
+        if declared or (distinct(problems) > 2 and not splits(combined([algorithms, codes], size), runs)):
+            return True
+    elif declared and draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes):
         return True
-    return _recurs(groups, codes) and bool(declared or (balanced and 3 * (codes.max() + 1) <= len(codes) + 3))
+    return _recurs(groups, codes) and bool(declared or (balanced and 3 * count <= size + 3))

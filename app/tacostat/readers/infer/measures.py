@@ -15,6 +15,7 @@ from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
     is_budget_header,
     is_effort,
+    is_interval_end,
     is_known_measure,
     is_measure,
     is_setting_header,
@@ -141,6 +142,7 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
             statistic_of(measure.name) == "spread"
             or role_of(measure.name) in RUN_ROLES
             or is_setting_header(measure.name)
+            or (is_interval_end(measure.name) and any(measure.name.startswith(other.name) for other in results))
         ):
             continue
         # A column `result` may repeat one measure on some rows, and another on the rest.

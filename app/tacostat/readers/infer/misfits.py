@@ -20,7 +20,7 @@ from tacostat.readers.vocabulary import (
     is_reference_header,
     is_size_header,
     is_summary,
-    may_be_reference,
+    may_describe,
     may_sum_up,
     numbered_run,
     plain,
@@ -64,9 +64,16 @@ def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
         draft.leave_out(facet, [""], f"no {facet.role} is named above them", always=True)
     summaries = [name for name in facet.names if is_summary(name)]
     summaries = summaries[:50] if len(summaries) < len(facet.names) else []
-    doubts = _odd_columns(draft, facet) if facet.across else []
     if facet.reason == TACOLAB:
-        doubts = [name for name in doubts if name.isalpha() and is_measure(name)]
+        doubts = [name for name in _odd_headers(facet) if name.isalpha() and is_measure(name)]
+    elif facet.across:
+        doubts = _odd_headers(facet) + _odd_numbers(draft, facet)
+    else:
+        doubts = [name for name in facet.names if name in draft.doubted]
+        if facet.role == "algorithm":
+            doubts += [name for name in facet.names if is_reference_header(name) or name.endswith("(%)")]
+            if any(other.across for other in draft.with_role("problem")) and not draft.has_alg_column:
+                doubts += _odd_numbers(draft, facet)
     proven = [name for name in summaries if _sums_up(draft, facet, name, [*summaries, *doubts])]
     if facet.role == "problem":
         # No problem is named Mean, and the rows that sum up a table stand at its top or bottom.
@@ -76,12 +83,9 @@ def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
         if facet.across and are_functions(inner):
             strays = [name for name in doubts if not is_function(name) and name not in summaries]
             draft.leave_out(facet, [name for name in strays if is_measure(name)], "these are no test functions")
-        is_long = len(facet.names) > _MOST_TYPED
-        doubts += (subtotals := list(filter(may_sum_up, facet.names[-_MOST_DOUBTED:] if is_long else facet.names)))
+        typed = facet.names[-_MOST_DOUBTED:] if len(facet.names) > _MOST_TYPED else facet.names
+        doubts += (subtotals := list(filter(may_sum_up, typed)))
         proven += [n for n in subtotals[:50] if n not in proven and _sums_up(draft, facet, n, [*summaries, *doubts])]
-    elif not facet.across:
-        doubts += filter(is_reference_header, facet.names)
-    doubts += _computed_columns(draft, facet) if facet.across else draft.doubted.intersection(facet.names)
     if not doubts and not summaries:
         return
     draft.leave_out(facet, proven, SUMS_UP)
@@ -102,49 +106,38 @@ def _sums_up(draft: Draft, facet: Facet, name: str, doubted: list[str]) -> bool:
     return is_statistic_of(values[row], values[others]) or is_statistic_of(values[row], values[section])
 
 
-def _computed_columns(draft: Draft, facet: Facet) -> list[str]:
-    """Return the last headers if their columns are the mean, sum, difference or ratio of those before them."""
-    if len(facet.names) < len(facet.codes):
-        return []
-    values = draft.values(most_rows=_MOST_DOUBTED)
-    columns = derived_columns(values) if facet.role == "algorithm" and len(facet.names) <= _MOST_DOUBTED else []
-    if (total := find_total(values.T)) and total.is_likely:
-        columns.append(total.row)
-    return [facet.names[column] for column in columns]
-
-
-def _odd_columns(draft: Draft, facet: Facet) -> list[str]:
-    """Return the headers that may describe the rows instead: by their word, or by numbers unlike the others'."""
-    odd = [
-        n for n in facet.names if is_measure(n) or is_size_header(n) or may_be_reference(n) or n.endswith(("%", "%)"))
-    ]
-    odd = odd if len(odd) < len(facet.names) else []
-    if inner := [position for position, name in enumerate(facet.names) if name not in odd and len(facet.names) > 8]:
+def _odd_headers(facet: Facet) -> list[str]:
+    """Return the headers whose words may describe the rows, instead of naming an algorithm or a problem."""
+    names = facet.names
+    odd = [n for n in names if is_measure(n) or is_size_header(n) or may_describe(n) or n.endswith(("%", "%)"))]
+    odd = odd if len(odd) < len(names) else []
+    if len(names) > 8 and len(inner := [name for name in names if name not in odd]) > 4:
         # In the midst of many names, one of several words may well contain such a word.
-        odd = (
-            [name for name in odd if " " not in name or not inner[2] < facet.names.index(name) < inner[-2]]
-            if len(inner) > 4
-            else odd
-        )
+        midst = names[names.index(inner[2]) : names.index(inner[-2])]
+        odd = [name for name in odd if " " not in name or name not in midst]
     # Half the columns may repeat the names of the others with one ending, as deviations do.
-    endings = Counter(b.removeprefix(a) for a, b in pairwise(facet.names) if b.startswith(a) and not b[-1].isdigit())
+    endings = Counter(b.removeprefix(a) for a, b in pairwise(names) if b.startswith(a) and not b[-1].isdigit())
     for ending, count in endings.most_common(1):
-        if count > 1 and 2 * count >= len(facet.names) - 1:
-            return odd + [b for a, b in pairwise(facet.names) if b == a + ending]
-    if len(facet.names) < len(facet.codes) or len(facet.names) < 3 or len(draft.rows) < 3:
-        return odd
-    values = draft.values(most_rows=2_000)
-    functions = are_functions(facet.names)
+        if count > 1 and 2 * count >= len(names) - 1:
+            odd += [b for a, b in pairwise(names) if b == a + ending]
+    return odd
+
+
+def _odd_numbers(draft: Draft, facet: Facet) -> list[str]:
+    """Return the names whose one column, or row, was computed from the others or holds numbers of another kind."""
     order = [code for code, name in enumerate(facet.names) if not is_summary(name)]
-    unlike = (
-        unlike_the_rest(values[:, order], by_ratio=facet.role == "algorithm")
-        if len(order) > 2 and not functions
-        else []
-    )
-    # `P6` is of a kind with `P1`, whatever its numbers.
-    stems = Counter(name.rstrip("0123456789") for name in facet.names)
-    names = [facet.names[order[position]] for position in unlike]
-    return odd + [name for name in names if stems[name.rstrip("0123456789")] == 1]
+    if len(facet.names) < len(facet.codes) or len(order) < 3:
+        return []
+    values = (draft.values(most_rows=2_000) if facet.across else draft.values().T)[:, order]
+    names, is_algorithm = [facet.names[code] for code in order], facet.role == "algorithm"
+    odd = derived_columns(values[:_MOST_DOUBTED]) if is_algorithm and len(order) <= _MOST_DOUBTED else []
+    if facet.across and (total := find_total(values[:_MOST_DOUBTED].T)) and total.is_likely:
+        odd.append(total.row)
+    if len(values) > 2 and not are_functions(names):
+        # `P6` is of a kind with `P1`, whatever its numbers.
+        stems = [name.rstrip("0123456789") for name in names]
+        odd += [at for at in unlike_the_rest(values, by_ratio=is_algorithm) if stems.count(stems[at]) == 1]
+    return [names[at] for at in odd]
 
 
 def _ask_about(draft: Draft, facet: Facet, doubts: list[str]) -> None:

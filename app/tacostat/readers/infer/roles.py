@@ -102,7 +102,7 @@ def _surprises(reading: Reading) -> Iterator[float]:
             yield _UNUSUAL * (facet.numbered and (role == "algorithm" or facet.in_context))
         elif role == "run":
             yield _RARE * bool(reading.beside(own, *RUN_ROLES)) + _RARE * own.influence
-            yield _UNUSUAL * (not facet.numbered and facet.kind != "file")
+            yield _RARE * (not own.anonymous and facet.kind != "file")
         elif role == "metric" and not own.anonymous:
             yield _RARE - 2 * _RARE * own.measures - _UNUSUAL * own.influence
         elif role == "dimension":

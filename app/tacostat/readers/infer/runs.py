@@ -1,4 +1,4 @@
-"""Check that what is taken for runs, having no name of its own, is neither statistics nor copies."""
+"""Check that what is taken for runs is neither statistics nor copies."""
 
 import math
 from itertools import combinations
@@ -7,24 +7,50 @@ import numpy as np
 
 from tacostat.errors import Choice
 from tacostat.readers.containers.grid import Floats
-from tacostat.readers.infer.draft import Draft, Facet, combined, distinct
+from tacostat.readers.infer.draft import RUN_ROLES, Draft, Facet, combined, distinct
 from tacostat.readers.infer.rows import UNLABELLED
+from tacostat.readers.infer.totals import find_total
 from tacostat.readers.messages import some
 
 _REPEATED = "repeated rows"
 _MOST_STATISTICS = 8
-_SAMPLED_CELLS = 500
+_MOST_TYPED = 110
+_SAMPLED_ROWS, _SAMPLED_COLUMNS = 1_000, 30
 _ACCIDENT = 0.005
 
 
 def check_runs(draft: Draft) -> None:
-    for facet in draft.with_role("run"):
+    for facet in draft.with_role(*RUN_ROLES):
         if facet.kind == "rows":
             _check_copies(draft, facet)
+        if not facet.varies or facet.in_context or (facet.kind == "column" and facet.counts):
+            continue
+        _drop_totals(draft, facet)
         unlabelled = facet.kind == "rows" or (facet.across and not draft.stack.levels)
         is_known = draft.has_alg_column or draft.export or (facet.across and draft.stated.header_role)
-        if unlabelled and facet.varies and not is_known and not draft.stated.keeps(UNLABELLED):
+        if unlabelled and facet.role == "run" and not is_known and not draft.stated.keeps(UNLABELLED):
             _check_order(draft, facet)
+
+
+def _series(draft: Draft, facet: Facet, count: int) -> Floats:
+    """Return [result, run]: the first `count` runs of some of the results."""
+    if facet.across:
+        return draft.values(most_rows=_SAMPLED_ROWS)[:, np.unique(facet.codes, return_index=True)[1][:count]]
+    cells = draft.groups(_others(draft, facet))[:_SAMPLED_ROWS]
+    rows = np.flatnonzero(facet.codes[:_SAMPLED_ROWS] < count)
+    owners, columns = np.unique(cells[rows], return_inverse=True)[1], draft.columns[:_SAMPLED_COLUMNS]
+    series = np.full((owners.max() + 1, len(columns), count), np.nan)
+    series[owners, :, facet.codes[rows]] = draft.values(columns, _SAMPLED_ROWS)[rows]
+    return series.reshape(-1, count)
+
+
+def _drop_totals(draft: Draft, facet: Facet) -> None:
+    """Leave out the last runs of every result if one of them is the mean of those before."""
+    if len(facet.names) <= _MOST_TYPED:
+        series = _series(draft, facet, len(facet.names))
+        series = series[np.isfinite(series[:, -1])]
+        if len(series) and (total := find_total(series.T)) and total.is_proven:
+            draft.leave_out(facet, facet.names[total.count :], "these runs hold statistics of those before them")
 
 
 def _others(draft: Draft, facet: Facet) -> list[Facet]:
@@ -60,29 +86,27 @@ def _check_order(draft: Draft, facet: Facet) -> None:
     count = int(np.count_nonzero(2 * np.bincount(facet.codes) >= np.count_nonzero(facet.codes == 0)))
     if not 1 < count <= _MOST_STATISTICS:
         return
-    if facet.across:
-        series = draft.values(most_rows=_SAMPLED_CELLS)
-    else:
-        cells = np.unique(draft.groups(_others(draft, facet)), return_inverse=True)[1]
-        sampled = (cells < _SAMPLED_CELLS) & (facet.codes < count)
-        series = np.full((cells[sampled].max() + 1, len(draft.columns), count), np.nan)
-        series[cells[sampled], :, facet.codes[sampled]] = draft.values()[sampled]
-        series = series.reshape(-1, count)
+    series = _series(draft, facet, count)
     if not _are_ordered(series, typed=any(other.filled for other in draft.facets)):
         return
     noun, example = "column" if facet.across else "row", series[np.argmax(np.ptp(series, axis=1) > 0)].tolist()
+    key = draft.scoped(facet.key)
     # A mean or a median lies between the best and the worst.
     order = [1, 0, 2] if count == 3 and sorted(example)[1] == example[1] else range(count)
     choices = [
         Choice(
             f"Statistics: compare only {noun} {position + 1}, as {example[position]:.6g}",
-            {"role": [f"{draft.scoped(facet.key)}=statistic"], "keep": [facet.names[position]]},
+            {"role": [f"{key}=statistic"], "keep": [facet.names[position]]},
         )
         for position in order
     ]
     draft.ask(
         f"What do the {count} unlabelled {noun}s of each result hold, such as {some(f'{x:.6g}' for x in example)}?",
-        [*choices, Choice("More runs", {"keep": [UNLABELLED]})],
+        [
+            *choices,
+            Choice("More runs", {"keep": [UNLABELLED]}),
+            Choice("Steps of one run", {"role": [f"{key}=milestone"]}),
+        ],
         f'Set role to {facet.key}=statistic and keep to a number, or keep to "{UNLABELLED}".',
     )
 

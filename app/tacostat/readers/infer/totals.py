@@ -92,7 +92,7 @@ def is_statistic_of(summary: Floats, others: Floats) -> bool:
 
 
 def derived_columns(values: Floats) -> list[int]:
-    """Return those of the last three columns that hold the difference or the ratio of two columns before them."""
+    """Return those of the last three columns that hold the difference, the ratio or the best of columns before them."""
     values = values[np.isfinite(values).all(axis=1)]
     first = max(2, values.shape[1] - 3)
     if len(values) < 4 or first >= values.shape[1]:
@@ -105,6 +105,11 @@ def derived_columns(values: Floats) -> list[int]:
         return np.array([results, 100 * results])
 
     derived, of_first_row = [], formulas(values[:1])
+    *others, last = values[0].tolist()
+    if last in (min(others), max(others)):
+        same = values[:, :-1] == values[:, -1:]
+        is_best = any((pick(values[:, :-1], axis=1) == values[:, -1]).all() for pick in (np.min, np.max))
+        derived += [len(others)] if is_best and not same.all(axis=0).any() else []
     for column, cell in enumerate(values[0, first:].tolist(), first):
         if (np.abs(of_first_row - cell) <= _last_digit(cell)).any():  # This rules out nearly every column.
             own = values[:, column]
