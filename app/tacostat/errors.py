@@ -64,5 +64,7 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in names}
     if close := get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=0.75):
         message += f' Did you mean "{by_folded[close[0]]}"?'
+    elif longer := [f'"{full}"' for folded, full in by_folded.items() if folded.startswith(f"{name.casefold()}-")]:
+        message += f" Did you mean {' or '.join(longer[:3])}?"
     more = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
     return f"{message} Choose from: {', '.join(names[:_NAMES_LISTED])}{more}."

@@ -247,7 +247,7 @@ def test_paths_may_come_from_a_generator_or_a_set(tmp_path):
 
 
 def test_axes_are_not_ignored_for_a_table():
-    with pytest.raises(tacostat.InputError, match="arrays of a dict"):
+    with pytest.raises(tacostat.InputError, match="describes arrays"):
         tacostat.read(MEANS, axes=["run", "problem"])
 
 
@@ -257,3 +257,70 @@ def test_an_empty_sheet_among_others_is_left_out_with_a_note():
     read = tacostat.read({"Empty": pd.DataFrame(), **sheets})
     assert (read.algorithms, len(read.to_frame())) == (["DE", "PSO"], 8)
     assert any("Empty" in note for note in read.notes)
+
+
+def runs_of(data, **options):
+    frame = tacostat.read(data, **options).to_frame()
+    return frame.groupby(["algorithm", "problem"]).value.apply(list).to_dict()
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda folds: folds,
+        lambda folds: {name: pd.DataFrame(found) for name, found in without_indices(folds)},
+        lambda folds: [{"model": name, **found} for name, found in without_indices(folds)],
+        lambda folds: pd.DataFrame(dict(without_indices(folds))),
+    ],
+)
+def test_fitted_models_and_indices_of_cross_validate_are_no_results(arrange):
+    extras = {"estimator": [object() for _ in range(4)], "indices": {"train": [np.arange(3)] * 4, "test": [[3]] * 4}}
+    data = arrange({name: {**found, **extras} for name, found in FOLDS.items()})
+    assert runs_of(data) == {("Forest", "data"): [*RUNS[0, 0]], ("Tree", "data"): [*RUNS[1, 0]]}
+    assert tacostat.read(data).to_dict()["design"] == "folds"
+
+
+def without_indices(folds):
+    return [(name, {key: each for key, each in found.items() if key != "indices"}) for name, found in folds.items()]
+
+
+@pytest.mark.parametrize("arrange", [pd.Series.copy, pd.Series.unstack, pd.Series.reset_index])
+def test_lists_in_cells_are_asked_about_and_then_read(arrange):
+    kept = LONG.iloc[:-1]
+    data = arrange(kept.groupby(["dataset", "algorithm"]).accuracy.apply(list))
+    with pytest.raises(tacostat.InputError) as raised:
+        tacostat.read(data)
+    runs, folds, *_ = raised.value.questions[0].choices
+    assert runs_of(data, **runs.options) == kept.groupby(["algorithm", "dataset"]).accuracy.apply(list).to_dict()
+    assert tacostat.read(data, **folds.options).to_dict()["design"] == "folds"
+
+
+def test_a_list_beside_single_results_is_a_setting():
+    assert runs_of(LONG.assign(betas=[[0.9, 0.999]] * len(LONG))) == runs_of(LONG)
+
+
+def test_sparse_columns_are_read():
+    assert runs_of(MEANS.astype(pd.SparseDtype(float))) == runs_of(MEANS)
+
+
+def test_bare_arrays_are_taken_for_problems_with_a_note():
+    arrays = dict(zip(ALGORITHMS, RUNS[:, 0], strict=True))
+    data = tacostat.read(arrays)
+    assert "cross_val_score" in data.notes[0]
+    assert data.notes[0] in tacostat.compare(data, "mean", direction="max", rename={"NA": "Mine"}).notes
+    assert not tacostat.read(arrays, axes="problem").notes + tacostat.read(dict(MEANS)).notes
+    with pytest.raises(tacostat.InputError, match="Give axes to read"):
+        tacostat.compare(data, "mean", axes="fold")
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda: tacostat.compare(MEANS, axis=0), 'Did you mean "axes"'),
+        (lambda: tacostat.compare(MEANS.Forest, MEANS.NA), "names the report"),
+        (lambda: tacostat.run_test("wilcoxon", MEANS), 'Did you mean "wilcoxon-signed-rank" or "wilcoxon-rank-sum"'),
+    ],
+)
+def test_habits_from_other_libraries_get_advice(call, advice):
+    with pytest.raises(tacostat.InputError, match=advice):
+        call()

@@ -30,7 +30,7 @@ def _message(error: ErrorDetails, declared: Procedure[Any], names: Names) -> str
     if kind == "missing":
         return f"The test needs {name}. {declared.request.model_fields[str(name)].description}"
     headings = names.get(str(name), ())
-    subject = f"{name} ({headings[0]})" if len(headings) == 1 else str(name)
+    subject = f"{name} ({headings[0]})" if len(headings) == 1 and headings[0] != name else str(name)
     outer = "group" if name == "groups" else "row"
     is_nested = declared.request.inputs().get(str(name), "list") != "list"
     steps = (

@@ -33,7 +33,8 @@ def as_numbers(values: Any) -> NDArray[np.float64] | None:
 
 def is_narrow(dtype: Any) -> bool:
     """Tell whether a type is a float of less than double precision."""
-    return bool(dtype.kind == "f" and dtype.itemsize < 8)
+    # A sparse type has no size of its own.
+    return bool(dtype.kind == "f" and getattr(dtype, "subtype", dtype).itemsize < 8)
 
 
 def is_bare(index: "pd.Index[Any]") -> bool:

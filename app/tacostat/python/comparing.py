@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
+from tacostat.errors import InputError
 from tacostat.python.calls import answers_as_keywords, current_context, with_keywords
 from tacostat.python.data import DataLike, Given, uploads_of
 from tacostat.python.keywords import ReportKeywords, ReportName
@@ -31,8 +32,8 @@ def compare(
     report : str, default "paper"
         Which report to make, such as "mean", "posthoc", "runs" or "bayesian".
     axes : list of str
-        What each axis of a dict's arrays holds: "problem", "run", "fold" or "milestone". One axis is by default
-        the problems.
+        What each axis of a dict's arrays holds, or the lists in a DataFrame's cells: "problem", "run", "fold" or
+        "milestone". A dict's one axis is by default the problems.
     shifted : as `data`
         For "centre-bias": the results on the same functions with their optima moved.
 
@@ -56,8 +57,10 @@ def compare(
     >>> claim["better"], claim["p_value"]
     ('Forest', 0.03125)
     """
+    if not isinstance(report, str):
+        raise InputError('The second argument names the report. Give samples as a dict, such as {"A": a, "B": b}.')
     with answers_as_keywords():
         given = Given.of(data, axes, options)
-        request = ReportRequest.parse(str(report), given.fields, given.uploads, shifted=uploads_of(shifted, axes))
+        request = ReportRequest.parse(report, given.fields, given.uploads, shifted=uploads_of(shifted, axes))
         gathered = given.gathered_for(request)
         return Report(run_report(request, gathered.results, current_context()), request, gathered)

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast
 
 import numpy as np
 
-from tacostat.errors import InputError
+from tacostat.errors import InputError, unknown_name
 from tacostat.python.arrays import is_bare, meet_by_labels
 from tacostat.python.calls import answers_as_keywords, current_context, with_keywords
 from tacostat.python.keywords import DataKeywords
@@ -28,6 +28,11 @@ if TYPE_CHECKING:
 _Item: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[Any, Any] | str | os.PathLike[str]"
 DataLike: TypeAlias = "_Item | Iterable[_Item] | Data"
 
+_TAKEN_AS_PROBLEMS = (
+    'Each value of the arrays was taken as one problem. For the folds of cross_val_score, set axes="fold"; for runs '
+    'on one problem, axes="run".'
+)
+
 
 class Data:
     """Results as they were read. Give it to `compare` as often as needed: the files are not read again.
@@ -39,8 +44,8 @@ class Data:
     ['A1', 'A2', 'A3']
     """
 
-    def __init__(self, request: DataRequest, fields: Fields, gathered: Gathered) -> None:
-        self._request, self._fields, self._gathered = request, fields, gathered
+    def __init__(self, given: "Given", request: DataRequest, gathered: Gathered) -> None:
+        self._given, self._request, self._gathered = given, request, gathered
 
     @property
     def algorithms(self) -> list[str]:
@@ -135,7 +140,7 @@ def read(data: "DataLike | None" = None, *, axes: Sequence[str] = (), **options:
         given = Given.of(data, axes, options)
         require_known(given.fields, [option.name for option in data_options()])
         request = DataRequest.from_fields(given.fields, given.uploads)
-        return Data(request, given.fields, given.gathered_for(request))
+        return Data(given, request, given.gathered_for(request))
 
 
 @dataclass(frozen=True)
@@ -144,20 +149,32 @@ class Given:
 
     uploads: Sequence[Upload]
     fields: Fields
+    notes: Sequence[str] = ()
+    """What was assumed in laying the data out."""
     earlier: Data | None = None
 
     @classmethod
     def of(cls, data: "DataLike | None", axes: Sequence[str], options: Mapping[str, object]) -> "Given":
+        if "axis" in options:
+            raise InputError(unknown_name("option", "axis", ["axes"]))
         fields = to_fields(options)
         if isinstance(data, Data):
-            return cls(data._request.uploads, {**data._fields, **fields}, data)
-        return cls(uploads_of(data, axes), fields)
+            if axes:
+                raise InputError("These data are laid out already. Give axes to read instead.")
+            return replace(data._given, fields={**data._given.fields, **fields}, earlier=data)
+        uploads = uploads_of(data, axes)
+        if isinstance(data, Mapping) and not axes:
+            from tacostat.python.dicts import has_a_value_per_problem
+
+            return cls(uploads, fields, [_TAKEN_AS_PROBLEMS] if has_a_value_per_problem(data) else [])
+        return cls(uploads, fields)
 
     def gathered_for(self, request: DataRequest) -> Gathered:
         """Gather the results, unless `read` has done so with the same options."""
         if self.earlier is not None and self.earlier._request.gathers_as(request):
             return self.earlier._gathered
-        return gather(request, current_context())
+        gathered = gather(request, current_context())
+        return replace(gathered, results=gathered.results.with_notes(*self.notes)) if self.notes else gathered
 
 
 def uploads_of(data: "DataLike | None", axes: Sequence[str] = ()) -> list[Upload]:
@@ -171,8 +188,8 @@ def uploads_of(data: "DataLike | None", axes: Sequence[str] = ()) -> list[Upload
     items: list[Any] = [] if data is None else list(cast("Iterable[Any]", data)) if is_several else [data]
     paths = [str(Path(item).expanduser()) for item in items if isinstance(item, str | os.PathLike)]
     tables = [item for item in items if not isinstance(item, str | os.PathLike)]
-    if axes and items and not any(isinstance(table, Mapping) for table in tables):
-        raise InputError("axes describes the arrays of a dict. For a table, set layout or name its columns' roles.")
+    if axes and paths and not tables:
+        raise InputError("axes describes arrays. For a file, set layout or name its columns' roles.")
     grids = _grids(tables, [axes] if isinstance(axes, str) else axes) if tables else []
     files = uploads_from(paths, current_context().settings) if paths else []
     return [*(Upload(grid.origin.path, b"", grid=grid) for grid in grids), *files]
@@ -183,17 +200,18 @@ def _grids(tables: Sequence[Any], axes: Sequence[str]) -> list[Grid]:
 
     from tacostat.python.dicts import frame_of
     from tacostat.python.frames import grid_of, has_problems_in_rows
+    from tacostat.python.list_cells import with_a_row_per_item
 
     if len(tables) > 1 and all(map(_is_record, tables)):
         tables = [pd.DataFrame(tables)]
-    frames = []
+    frames, cell_axes = [], () if any(isinstance(table, Mapping) for table in tables) else axes
     for table in tables:
+        if isinstance(table, pd.Series):
+            table = table.to_frame("value" if table.name is None else table.name)
         if isinstance(table, Mapping):
             frames.append(frame_of(table, axes))
-        elif isinstance(table, pd.Series):
-            frames.append(table.to_frame("value" if table.name is None else table.name))
         elif isinstance(table, pd.DataFrame):
-            frames.append(table)
+            frames.append(with_a_row_per_item(table, cell_axes))
         else:
             raise InputError(
                 f"The data is of the type {type(table).__name__}. Give a pandas DataFrame, a dict from each "

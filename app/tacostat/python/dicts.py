@@ -10,6 +10,7 @@ from pandas.api.types import is_list_like, is_scalar
 
 from tacostat.errors import Choice, InputError, Question, unknown_name
 from tacostat.python.arrays import as_numbers, is_bare, is_narrow, meet_by_labels
+from tacostat.python.scikit_learn import is_cross_validation
 from tacostat.readers.vocabulary import is_known_measure, is_measure, role_of
 
 _AXES = ("problem", "run", "fold", "milestone")
@@ -40,6 +41,15 @@ def frame_of(by_algorithm: Mapping[Any, Any], axes: Sequence[str]) -> pd.DataFra
     arrays = {name: _array(name, part) for name, part in parts.items()}
     axes = _checked_axes(axes or _evident_axes([array.shape for array in arrays.values()]), arrays)
     return pd.concat({name: _long(array, axes) for name, array in arrays.items()}, names=["algorithm"])
+
+
+def has_a_value_per_problem(by_algorithm: Mapping[Any, Any]) -> bool:
+    """Tell whether `frame_of` takes the values for problems with no evidence, since they are only lists."""
+    parts = by_algorithm.values()
+    if not all(_is_counted(part) or isinstance(part, list | tuple | np.ndarray) for part in parts):
+        return False
+    first, *others = {np.shape(part) for part in parts}
+    return not others and len(first) == 1 and first != (1,) and not _holds_columns(by_algorithm)
 
 
 def _holds_columns(values: Mapping[Any, Any]) -> bool:
@@ -74,6 +84,8 @@ def _widened(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _nested(name: Hashable, values: Mapping[Any, Any]) -> Any:
     """Read one algorithm's dict, whose keys are metrics if they say so, and otherwise problems."""
+    if is_cross_validation(values):
+        values = {key: each for key, each in values.items() if key not in ("estimator", "indices")}
     keys = [str(key) for key in values if str(key).lower() != "f1"]  # A function or a score, as its neighbours are.
     if any(map(is_known_measure, keys)) and all(map(is_measure, keys)):
         return pd.DataFrame({key: _runs(name, runs) for key, runs in values.items()})

@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 
 from tacostat.errors import InputError
 from tacostat.python.arrays import as_numbers, is_bare, is_narrow
+from tacostat.python.scikit_learn import is_by_product, is_cross_validation
 from tacostat.readers.containers.grid import Grid, Origin
 from tacostat.readers.containers.memory import cell_value
 from tacostat.readers.vocabulary import is_measure, role_of
 from tacostat.results.names import are_test_functions
-
-_CROSS_VALIDATE = {"fit_time", "score_time"}
-"""The columns by which the output of scikit-learn's `cross_validate` is known."""
 
 
 def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) -> Grid:
@@ -25,7 +23,7 @@ def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) ->
     """
     if frame.empty:
         raise InputError("The DataFrame is empty. Check the steps that select its rows and columns.")
-    frame = _as_folds(frame) if _CROSS_VALIDATE.issubset(frame.columns.tolist()) else frame
+    frame = _as_folds(frame) if is_cross_validation(frame.columns.tolist()) else frame
     levels, depth = _index_levels(frame, by_labels), frame.columns.nlevels
     dtypes = set(frame.dtypes.tolist())
     kinds = {dtype.kind for dtype in dtypes}
@@ -74,8 +72,7 @@ def _as_folds(frame: pd.DataFrame) -> pd.DataFrame:
     """Keep the test scores of `cross_validate`, and number its rows as folds, which are no independent problems."""
     if not any(str(name).startswith("test_") for name in frame.columns):
         return frame
-    is_aside = [name in _CROSS_VALIDATE or str(name).startswith("train_") for name in frame.columns]
-    scores = frame.iloc[:, np.flatnonzero(np.logical_not(is_aside))]
+    scores = frame.iloc[:, [not is_by_product(name, cells) for name, cells in frame.items()]]
     if {role_of(str(name)) for name in (*frame.columns, *frame.index.names)} & {"fold", "resample"}:
         return scores
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]

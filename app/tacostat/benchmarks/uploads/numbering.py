@@ -9,8 +9,6 @@ from tacostat.benchmarks.notes import AlgorithmNotes
 from tacostat.benchmarks.protocol import Protocol
 from tacostat.benchmarks.recoding import recoded
 from tacostat.errors import Choice, InputError, Question
-
-# 7, func_7, Function 7, CEC17-F7, F72017 (as opfunu has it) and "F7: Shifted and Rotated ...".
 from tacostat.results import Cube, Results
 from tacostat.results.names import list_names
 from tacostat.stats.ranks import midranks
@@ -22,7 +20,7 @@ _ORIGINAL = Choice("1 to 30, as in the 2017 competition", {"numbering": "1-30"})
 
 _FEWEST_FUNCTIONS = 4
 _GOOD_FIT, _BETTER_BY = 0.5, 0.2
-"""Rank correlations. Of published results on 13 functions, they catch 77% if renumbered, and 1% if not."""
+"""Rank correlations. On 13 functions, they question 77% of published results once renumbered, and 1% as they are."""
 
 
 def renumbered_algorithms(own: Results, protocol: Protocol, numbering: str) -> list[str]:
@@ -90,7 +88,7 @@ def in_original_numbering(own: Results, protocol: Protocol, renumbered: Collecti
 
 
 def require_fitting_numbering(own: Results, stored: Results, protocol: Protocol) -> None:
-    """Ask if an algorithm finds those functions hard that follow the ones that the stored algorithms find hard."""
+    """Ask for the numbering if an algorithm's errors correlate better with the stored ones on the next functions."""
     if not protocol.renumbered or protocol.usual_numbering or not (doubted := _open_to_doubt(own, protocol)):
         return
     theirs, ours = _final_errors(stored, protocol), _final_errors(own, protocol)
@@ -99,7 +97,7 @@ def require_fitting_numbering(own: Results, stored: Results, protocol: Protocol)
         rivals = [their for (_, at), their in theirs.items() if at == dimension]
         if name not in doubted or not rivals:
             continue
-        usual = np.mean(np.log(np.maximum(rivals, 1e-8)), axis=0)
+        usual: Floats = np.log(np.maximum(rivals, 1e-8)).mean(axis=0)
         columns = np.array([errors[first:-1], usual[first:-1], usual[first + 1 :]])
         ranks = midranks(columns[:, ~np.isnan(columns).any(axis=0)])
         if ranks.shape[1] < _FEWEST_FUNCTIONS or not ranks.std(axis=1).all():
