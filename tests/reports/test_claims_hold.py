@@ -147,6 +147,12 @@ def test_small_losses_that_rounding_turns_into_ties_win_no_claim(variant):
     assert "A1" not in {claim[0] for claim in claims_of(variant, disturbed.print_shorter(values, rng))}
 
 
+def test_a_shared_optimum_that_one_prints_shorter_costs_no_claim():
+    rng = np.random.default_rng(0)
+    values = disturbed.print_shorter_at_optima(disturbed.errors(rng, 1, 3), rng)
+    assert claims_of("paper", values) == {("A1", "A2", None), ("A1", "A3", None)}
+
+
 @pytest.mark.parametrize("variant", ["paper", "posthoc", "nonparametric", "runs", "bayesian"])
 def test_floating_point_noise_wins_no_claim_but_a_tiny_error_does(variant):
     def against(errors):

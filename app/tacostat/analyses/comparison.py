@@ -15,7 +15,7 @@ from tacostat.document import Scope, Style
 from tacostat.errors import InputError, unknown_name
 from tacostat.results import Cube, Direction
 from tacostat.stats.batches import batches
-from tacostat.stats.digits import Printing, is_noise, within_rounding, within_tolerance
+from tacostat.stats.digits import ENOUGH_DIGITS, Printing, is_noise, within_rounding, within_tolerance
 from tacostat.stats.pairs import Pairs, pairs_of
 from tacostat.stats.ranks import midranks
 from tacostat.stats.subsamples import subsample_means
@@ -193,6 +193,12 @@ class Comparison:
             return self.printing.errors(self.all_values)
         errors = self.printing[:, None, None].errors(self.cube.values)
         return np.asarray(errors.sum(axis=2) / np.maximum(self.cube.counts, 1)).T
+
+    @cached_property
+    def converged(self) -> Mask:
+        """[problem of the cube, algorithm]: where there are several runs, and all end at one value."""
+        least, most = np.fmin.reduce(self.cube.values, axis=2), np.fmax.reduce(self.cube.values, axis=2)
+        return np.asarray((self.cube.counts > 1) & np.isclose(least, most, rtol=10.0**-ENOUGH_DIGITS, atol=0)).T
 
     @cached_property
     def rounding_doubted(self) -> Mask:

@@ -35,6 +35,9 @@ def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
             rows[comparison.too_close(losses.T[columns[batch, 0]], losses.T[columns[batch, 1]], pairs[batch])] = 0
         if comparison.first_rounded_well:
             values, errors = losses.T[columns[batch]], comparison.rounding_errors.T[pairs[batch]]
+            # Where all runs of the one printed longer end at one value, the other's tie with it is the same optimum.
+            longer = np.take_along_axis(pairs[batch], errors.argmin(axis=1), axis=1)
+            errors *= ~((rows == 0) & comparison.converged[np.arange(len(losses)), longer])[:, None]
             _undo_rounding(rows, comparison, pairs[batch], values, errors, relative=comparison.relative)
         if rates is not None:
             first, second = rates[columns[batch, 0]], rates[columns[batch, 1]]
