@@ -62,7 +62,7 @@ class Allowance:
         require_within(self.files, self.settings.max_archive_members, "files", source)
 
     def require_cells(self, count: int, source: str) -> None:
-        """Call before making room for a table of this many cells."""
+        """Refuse a table of this many cells, if need be, before room is made for it."""
         limit = CELLS_PER_VALUE * self.settings.max_values
         require_within(self.cells + count, limit, "cells, counting empty ones", source)
 

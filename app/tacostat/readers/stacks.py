@@ -26,7 +26,8 @@ ColumnKey = tuple[tuple[str, ...], int]
 _Member = tuple[Table, Grid, dict[ColumnKey, int]]
 """A table, its grid, and where it has each column."""
 
-_CELLS_PER_VALUE = 16
+_STACKED_CELLS_PER_VALUE = 16
+"""More than files may hold, since tables with different columns are padded."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,12 +108,12 @@ def _groups(found: list[tuple[Table, Grid]]) -> list[list[_Member]]:
 
 
 def _header_key(grid: Grid) -> object:
-    """Grids with one header over nothing but numbers have the same few texts."""
+    """Give a key that grids share if they have one header over nothing but numbers."""
     return (*grid.texts, grid.codes[:1].tobytes()) if len(grid.texts) < 200 else id(grid.texts)
 
 
 def _tables_of(alike: list[Grid], options: ReadOptions, notes: list[str]) -> Iterator[tuple[Table, Grid]]:
-    """Grids that share their texts have one header over nothing but numbers, so the first stands for all."""
+    """Find the tables of grids that share their texts. A first one of only numbers is the model for the rest."""
     model: Table | None = None
     for grid in checked(alike):
         if model is not None and (body := _body_like(model, grid, options)) is not None:
@@ -171,7 +172,7 @@ def _shape(table: Table, grid: Grid) -> tuple[object, dict[ColumnKey, int]]:
 
 
 def _are_alike(first: dict[ColumnKey, int], second: dict[ColumnKey, int]) -> bool:
-    """Tables may differ in their runs, functions or measures. Other columns may be algorithms, and keep them apart."""
+    """Tell whether two tables differ only in runs, functions or measures. Other columns may be algorithms."""
     if first is second or first.keys() == second.keys():
         return True
     differing = [path[-1] for path, _ in first.keys() ^ second.keys()]
@@ -189,7 +190,7 @@ def _stacked(name: str, group: list[_Member], settings: Settings, *, thin: bool)
         owners |= {key: (table, column) for key, column in columns.items() if key not in owners}
     require_within(len(owners), 2 * settings.max_problems, "columns", name)
     heights = [len(table.body) for table in tables]
-    require_within(sum(heights) * len(owners), _CELLS_PER_VALUE * settings.max_values, "cells", name)
+    require_within(sum(heights) * len(owners), _STACKED_CELLS_PER_VALUE * settings.max_values, "cells", name)
     own_columns = np.array([[columns.get(key, -1) for key in owners] for _, _, columns in group], dtype=np.int32)
     # Zeros that are never written to take no memory.
     table_codes = np.arange(len(tables), dtype=np.int32).repeat(heights) if heights[1:] else np.zeros(heights, np.int32)

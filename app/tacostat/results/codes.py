@@ -13,7 +13,10 @@ Key = TypeVar("Key", bound=Hashable)
 def compact(names: Sequence[Key], codes: Codes) -> tuple[tuple[Key, ...], Codes]:
     """Drop the names that no code uses, and renumber the codes."""
     used = np.zeros(len(names), dtype=bool)
-    used[codes] = True
+    # A sample of a long column nearly always shows every name.
+    used[codes[:: 1 + len(codes) // 50_000]] = True
+    if not used.all():
+        used[codes] = True
     if used.all():
         return tuple(names), codes
     kept = tuple(names[i] for i in np.flatnonzero(used).tolist())

@@ -125,7 +125,7 @@ class Cube:
     def means(self) -> Floats:
         if self.values.shape[2] == 1:
             return self.values[..., 0]
-        filled = np.where(np.isnan(self.values), 0.0, self.values)
+        filled = self._filled(self.values)
         with np.errstate(all="ignore"):
             means: Floats = filled.sum(axis=2) / self.counts
             # Near 1e308 the sum overflows though the mean does not.
@@ -139,15 +139,21 @@ class Cube:
     @cached_property
     def deviations(self) -> Floats:
         """Sample standard deviations (n - 1); NaN with one run or an infinite one."""
+        lowest, highest = np.fmin.reduce(self.values, axis=2), np.fmax.reduce(self.values, axis=2)
         with np.errstate(all="ignore"):
-            centred = np.where(np.isnan(self.values), 0.0, self.values / 2 - self.means[..., None] / 2)
-            # Scaled, because the square of an error such as 2e175 overflows.
-            scale = np.abs(centred).max(axis=2)
-            squares = np.square(centred / scale[..., None]).sum(axis=2)
+            # Halved and scaled, because the square of an error such as 2e175 overflows.
+            scale = np.maximum(highest / 2 - self.means / 2, self.means / 2 - lowest / 2)
+            centred = self.values / 2
+            centred -= self.means[..., None] / 2
+            centred /= scale[..., None]
+            squares = self._filled(np.square(centred, out=centred)).sum(axis=2)
             deviations = 2 * np.sqrt(squares / (self.counts - 1)) * scale
-        constant = np.fmin.reduce(self.values, axis=2) == np.fmax.reduce(self.values, axis=2)
         defined = (self.counts > 1) & np.isfinite(self.means)
-        return np.where(defined, np.where(constant, 0.0, deviations), np.nan)
+        return np.where(defined, np.where(lowest == highest, 0.0, deviations), np.nan)
+
+    def _filled(self, by_run: Floats) -> Floats:
+        """Put 0 where there is no run."""
+        return by_run if self.counts.sum() == by_run.size else np.where(np.isnan(self.values), 0.0, by_run)
 
     @cached_property
     def medians(self) -> Floats:

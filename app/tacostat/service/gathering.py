@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tacostat.errors import InputError, TooLargeError
+from tacostat.errors import InputError
 from tacostat.readers import read
+from tacostat.readers.limits import require_comparable
 from tacostat.results import Results, join, merge
 from tacostat.results.join import keep_apart
 from tacostat.service.context import Context
 from tacostat.service.requests import DataRequest
-from tacostat.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -45,22 +45,12 @@ def combine(
         from tacostat.service.benchmarks import with_benchmark
 
         own = merge(keep_apart(parts)) if parts else None
-        return _within_limits(
-            with_benchmark(own, sources, dimension, context, request.options.metric), context.settings
-        )
-    if stray := sources.model_dump(exclude_defaults=True, exclude={"saved"}):
+        results = with_benchmark(own, sources, dimension, context, metrics)
+    elif stray := sources.model_dump(exclude_defaults=True, exclude={"saved"}):
         raise InputError(f"The option {next(iter(stray))} needs a benchmark. Add one, such as benchmark=cec2017.")
-    if not parts:
+    elif not parts:
         raise InputError("There is nothing to compare. Give a file of results, or a benchmark and stored algorithms.")
-    return _within_limits(join(parts, metrics=request.options.metric, dimension=dimension), context.settings)
-
-
-def _within_limits(results: Results, settings: Settings) -> Results:
-    for count, limit, noun in (
-        (len(results.values), settings.max_values, "values"),
-        (len(results.algorithms), settings.max_algorithms, "algorithms"),
-        (len(results.problems), settings.max_problems, "problems"),
-    ):
-        if count > limit:
-            raise TooLargeError(f"Together these results hold {count:,} {noun}; the limit is {limit:,}. Compare fewer.")
+    else:
+        results = join(parts, metrics=metrics, dimension=dimension)
+    require_comparable(results, context.settings, "These results together")
     return results

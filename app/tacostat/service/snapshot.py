@@ -17,7 +17,7 @@ from tacostat.results import Curves, Design, Direction, Results
 from tacostat.results.model import MilestoneUnit
 from tacostat.settings import Settings
 from tacostat.store.encoding import decode, encode
-from tacostat.work_budget import checked
+from tacostat.work_budget import expect
 
 _CHUNK = 2**20
 _BYTES_PER_VALUE = 16 * POINTS_PER_VALUE + 32
@@ -56,7 +56,7 @@ class _Reference(BaseModel):
 
 
 class _Labels(BaseModel):
-    """The types of all in `Results` that is no array."""
+    """The types of the fields of `Results` that are not arrays."""
 
     algorithms: tuple[_Name, ...]
     problems: tuple[_Name, ...]
@@ -83,6 +83,7 @@ def pack(results: Results) -> bytes:
 
 def unpack(data: memoryview, settings: Settings) -> Results:
     """Unpack results. Raises `FilesNeededError` if they are damaged or past a limit."""
+    expect(len(data), "stored byte")
     try:
         results = decode(data, _Inflater(_BYTES_PER_VALUE * settings.max_values))
         require_comparable(results, settings, "")
@@ -99,14 +100,15 @@ class _Inflater:
     """Inflates the parts of one snapshot, up to a size for them all."""
 
     def __init__(self, limit: int) -> None:
-        self._left = limit
+        self._limit, self._size = limit, 0
 
     def __call__(self, packed: bytes) -> bytes:
         parts, stream = [], zlib.decompressobj()
-        for start in checked(range(0, len(packed), _CHUNK)):
-            parts.append(stream.decompress(packed[start : start + _CHUNK], self._left + 1))
-            self._left -= len(parts[-1])
-            _require(self._left >= 0)
+        for start in range(0, len(packed), _CHUNK):
+            parts.append(stream.decompress(packed[start : start + _CHUNK], self._limit - self._size + 1))
+            self._size += len(parts[-1])
+            _require(self._size <= self._limit)
+            expect(self._size, "stored byte")
         _require(stream.eof)
         return b"".join(parts)
 

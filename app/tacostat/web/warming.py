@@ -1,4 +1,4 @@
-"""Pays at start for the imports, caches and templates that the first visitors would otherwise wait for."""
+"""Load at start the imports, caches and templates that the first visitors would otherwise wait for."""
 
 import gc
 from functools import cache

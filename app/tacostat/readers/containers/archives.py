@@ -25,12 +25,12 @@ _FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Runtim
 
 
 def without_ending(name: str) -> str:
-    """An archive's name without `.zip`, `.tar.gz` and their like."""
+    """Give an archive's name without `.zip`, `.tar.gz` and their like."""
     return _ENDING.sub("", name)
 
 
 def unpack(file: File, allowance: Allowance, depth: int = 0) -> Iterator[File]:
-    """The files inside an archive, and inside the archives in it. Any other file is given as it is."""
+    """List the files inside an archive, and inside the archives in it. Any other file is given as it is."""
     data = file.read()
     archive = open_zip(data, file.path)
     is_tar = data[257:262] == b"ustar"
@@ -110,7 +110,7 @@ def _zip_members(archive: zipfile.ZipFile, path: str, allowance: Allowance) -> l
 
 
 def _admitted(read: Callable[[], bytes], size: int, path: str, allowance: Allowance) -> bytes:
-    """Pictures and models count against the limit only if a format does read them."""
+    """Read a picture or a model, which counts against the limit only if some format reads it."""
     allowance.admit(size, path)
     return read()
 

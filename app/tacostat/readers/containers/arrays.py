@@ -36,7 +36,7 @@ def read_zipped(file: File, archive: zipfile.ZipFile, opening: Opening) -> list[
 
 
 def _array(data: bytes, path: str, opening: Opening) -> Any:
-    """The array is a view of the bytes, so a header that claims a huge shape allocates nothing."""
+    """Read one array as a view of the bytes, so that a header that claims a huge shape allocates nothing."""
     stream = io.BytesIO(data)
     try:
         read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0

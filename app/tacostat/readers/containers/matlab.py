@@ -18,7 +18,7 @@ _OBJECT = "<object>"
 
 
 def accepts(file: File, data: bytes) -> bool:
-    """Version 4 has no signature, and some files named .mat are plain text."""
+    """Recognise MATLAB and HDF5 files. Version 4 has no signature, and some files named .mat are plain text."""
     is_version_4 = file.suffix == ".mat" and b"\0" in data[:4] and not data.startswith((b"\xff\xfe", b"\xfe\xff"))
     return data.startswith(_HDF5) or (data[126:128] in (b"IM", b"MI") and b"\0" in data[124:126]) or is_version_4
 
@@ -40,7 +40,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
 
 
 def variables(file: File, data: bytes, opening: Opening, names: list[str] | None = None) -> dict[str, Any]:
-    """Structs are dicts, cell arrays are lists, and numbers are floats or arrays of them."""
+    """Read the variables. Structs are dicts, cell arrays are lists, and numbers are floats or arrays."""
     parser = "hdf5" if _HDF5 in (data[:8], data[512:520]) else "matlab"
     left = min(opening.allowance.cells_left, 2 * opening.settings.max_values)
     outcome, tree = pool.parse(parser, data, left, names, settings=opening.settings)
@@ -53,7 +53,7 @@ def variables(file: File, data: bytes, opening: Opening, names: list[str] | None
 
 
 def _is_sheet(value: object) -> bool:
-    """Whether it is a matrix, or a cell array laid out as a sheet. A lone one's name is a programmer's, as `data`."""
+    """Tell whether it is a matrix or a sheet of cells. The name of a lone one, such as `data`, is no label."""
     if isinstance(value, np.ndarray):
         return value.ndim == 2
     return isinstance(value, list) and all(

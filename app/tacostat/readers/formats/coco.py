@@ -20,6 +20,7 @@ from tacostat.readers.formats.traces import (
     known_traces,
     listed_runs,
     read_runs,
+    unlisted_trace,
     whole_number,
 )
 from tacostat.work_budget import track
@@ -57,20 +58,8 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
         )
     stated = {trace.folder: trace.algorithm for trace in traces}
     for file in files:
-        if file not in listed and (name := DATA_NAME.search(file.name)) and _HEADER.match(file.read()):
-            runs, folder = _runs(file, data, opening), re.sub(r"(^|/)data_f\d+$", "", file.folder)
-            traces.append(
-                Trace(
-                    file=file,
-                    folder=folder,
-                    algorithm=stated.get(folder, ""),
-                    function=str(int(name[1])),
-                    dimension=int(name[2]),
-                    direction="min",
-                    runs=runs,
-                    lengths=[0.0] * len(runs),
-                )
-            )
+        if file not in listed and DATA_NAME.search(file.name) and _HEADER.match(file.read()):
+            traces.append(unlisted_trace(file, _runs(file, data, opening), "min", stated))
     sides = [file for file in files if file.suffix in _SIDE_FILES] if traces else []
     return Recognised(
         {*indexes, *(trace.file for trace in traces), *sides}, known_traces("COCO", traces, "error", opening)
@@ -78,7 +67,7 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
 
 
 def _runs(file: File, data: DataFiles, opening: Opening) -> list[Points]:
-    """A .dat has a row when a target is reached. Its .tdat has rows at fixed budgets, and the run's final error."""
+    """Join the rows of a .dat, written at targets, with those of its .tdat, written at budgets and at the end."""
     runs = [run for run in read_runs(file, opening) if len(run[0])]
     timed = data.sibling(file, ".tdat")
     more = [run for run in read_runs(timed, opening) if len(run[0])] if timed else []

@@ -21,6 +21,7 @@ from tacostat.readers.formats.traces import (
     known_traces,
     listed_runs,
     read_runs,
+    unlisted_trace,
     whole_number,
 )
 from tacostat.results import Direction
@@ -36,29 +37,16 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
     data = DataFiles(own)
     traces: list[Trace] = []
     for index in track([file for file in own if file.suffix in (".json", ".info")], "Reading"):
-        traces += _indexed(index, data, opening) if index.suffix == ".json" else _old(index, data, opening)
+        traces += _from_json(index, data, opening) if index.suffix == ".json" else _from_info(index, data, opening)
     stated = {trace.folder: trace.algorithm for trace in traces}
     for file in own:
-        if file not in data.used and (name := DATA_NAME.search(file.name)):
+        if file not in data.used and DATA_NAME.search(file.name):
             runs = read_runs(file, opening)
-            folder, _, function_name = re.sub(r"(^|/)data_f\d+_?([^/]*)$", "\n\\2", file.folder).partition("\n")
-            traces.append(
-                Trace(
-                    file=file,
-                    folder=folder,
-                    algorithm=stated.get(folder, ""),
-                    function=str(int(name[1])),
-                    function_name=function_name,
-                    dimension=int(name[2]),
-                    direction=_direction(file, runs),
-                    runs=runs,
-                    lengths=[0.0] * len(runs),
-                )
-            )
+            traces.append(unlisted_trace(file, runs, _direction(file, runs), stated))
     return Recognised(set(own), known_traces("IOHexperimenter", traces, None, opening))
 
 
-def _indexed(index: File, data: DataFiles, opening: Opening) -> list[Trace]:
+def _from_json(index: File, data: DataFiles, opening: Opening) -> list[Trace]:
     about = json.parse(index, index.read(), opening)
     try:
         return [_scenario(index, about, scenario, data, opening) for scenario in about["scenarios"]]
@@ -99,7 +87,7 @@ def _with_best(points: Points, best: Any) -> Points:
         return steps, np.where(np.abs(values - value) < _PRINTED / 10, value, values)
 
 
-def _old(index: File, data: DataFiles, opening: Opening) -> Iterator[Trace]:
+def _from_info(index: File, data: DataFiles, opening: Opening) -> Iterator[Trace]:
     by_file = defaultdict(list)
     for block in info_blocks(index, opening):
         by_file[data.find(index, block.path)].append(block)
@@ -121,7 +109,7 @@ def _old(index: File, data: DataFiles, opening: Opening) -> Iterator[Trace]:
 
 
 def _direction(file: File, runs: list[Points]) -> Direction:
-    """Rows are improvements, apart from each run's last one, so they show which way is better."""
+    """Tell which way is better from the rows, which are improvements apart from each run's last."""
     with np.errstate(all="ignore"):
         changes = np.concatenate([np.empty(0), *(np.diff(values[:-1]) for _, values in runs)])
     rises, falls = (changes > 0).any(), (changes < 0).any()

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -57,8 +57,26 @@ class Trace:
     lengths: list[float]
 
 
+def unlisted_trace(file: File, runs: list[Points], direction: Direction, algorithms: Mapping[str, str]) -> Trace:
+    """Describe a data file that no index lists, from its path. `algorithms` are those that folders state."""
+    name = DATA_NAME.search(file.name)
+    assert name is not None
+    folder, _, function_name = re.sub(r"(^|/)data_f\d+_?([^/]*)$", "\n\\2", file.folder).partition("\n")
+    return Trace(
+        file=file,
+        folder=folder,
+        algorithm=algorithms.get(folder, ""),
+        function=str(int(name[1])),
+        function_name=function_name,
+        dimension=int(name[2]),
+        direction=direction,
+        runs=runs,
+        lengths=[0.0] * len(runs),
+    )
+
+
 def info_blocks(file: File, opening: Opening) -> list[Block]:
-    """A block's facts are all those stated before it. Its list of runs may go on over several lines."""
+    """Parse an `.info` index. A block has all the facts stated before it, and its runs may fill several lines."""
     text = re.sub(r"(?m)^%.*", "", decode(file, file.read(), opening))
     facts: dict[str, str] = {}
     blocks: list[Block] = []
@@ -105,7 +123,7 @@ class DataFiles:
 
 
 def read_runs(file: File, opening: Opening) -> list[Points]:
-    """The points of each run, in order. A run that logged nothing has none."""
+    """Read the points of each run, in order. A run that logged nothing has none."""
     data = file.read()
     opening.allowance.count_values(data.count(b"\n"), file.path, curves=True)
     text = decode(file, data, opening)
@@ -135,7 +153,7 @@ def read_runs(file: File, opening: Opening) -> list[Points]:
 
 
 def _columns(header: str, file: File) -> list[int]:
-    """The columns that add up to the evaluations, then that of the value."""
+    """List the columns that add up to the evaluations, then that of the value."""
     if header.lstrip().startswith("%"):
         # As in COCO's own reports, evaluations of constraints count too.
         return [0, 1] if "indicator" in header else [0, 1, 2] if "g evaluations" in header else [0, 2]
@@ -147,7 +165,7 @@ def _columns(header: str, file: File) -> list[int]:
 
 
 def listed_runs(file: File, runs: list[Points], count: int, opening: Opening) -> list[Points]:
-    """The first `count` runs. A logger lists a run when it ends, so any others never did."""
+    """Keep the first `count` runs. A logger lists a run when it ends, so any others never did."""
     if len(runs) < count:
         raise InputError(f"{file.path} holds {len(runs)} runs, and its index lists {count}. Is it cut short?")
     if unlisted := sum(len(steps) > 0 for steps, _ in runs[count:]):
@@ -158,7 +176,7 @@ def listed_runs(file: File, runs: list[Points], count: int, opening: Opening) ->
 
 
 def known_traces(program: str, traces: list[Trace], metric: str | None, opening: Opening) -> list[Known]:
-    """Each algorithm's runs as best-so-far curves. `A` and `A-1` are folders of one algorithm, if its name is one."""
+    """Make best-so-far curves of each algorithm's runs. Folders `A` and `A-1` that state one name are pooled."""
     traces = [trace for trace in traces if any(len(steps) for steps, _ in trace.runs)]
     functions = {(trace.function, trace.function_name) for trace in traces if trace.function_name}
     # Problems that users wrap get their numbers as they come, and two suites both start at 1.
