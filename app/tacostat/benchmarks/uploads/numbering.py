@@ -102,7 +102,7 @@ def require_fitting_numbering(own: Results, stored: Results, protocol: Protocol)
         ranks = midranks(columns[:, ~np.isnan(columns).any(axis=0)])
         if ranks.shape[1] < _FEWEST_FUNCTIONS or not ranks.std(axis=1).all():
             continue
-        _, as_numbered, one_higher = np.corrcoef(ranks)[0]
+        _, as_numbered, one_higher = np.asarray(np.corrcoef(ranks))[0]
         if one_higher > max(_GOOD_FIT, as_numbered + _BETTER_BY):
             raise InputError(
                 f"The errors of {name} fit the stored results better if each function's number is one higher, as in "
