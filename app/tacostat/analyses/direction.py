@@ -134,7 +134,16 @@ def _chosen(settings: Iterable[str], metrics: Sequence[str]) -> tuple[Direction 
 
 
 def _has_another_meaning(results: Results, metric: str | None) -> bool:
-    """In optimisation, R2 is an indicator to minimise, and precision is the distance to the optimum."""
+    """In optimisation, R2 is an indicator to minimise, and precision is the distance to the optimum.
+
+    An error that is negative throughout is a score, as scikit-learn's are.
+    """
+    if re.search(r"\b(r?mse|rmsle|mae|s?mape|log ?loss|brier|(run)?time)$", metric_words(metric or "")):
+        own = np.array([part.metric == metric for part in results.slices])[results.slice_codes]
+        return (
+            known_direction(metric) == "min"
+            and -np.inf < float(np.fmax.reduce(results.values[own], initial=-np.inf)) < 0
+        )
     if re.search(r"\b(r ?2|precision)\b", metric_words(metric or "")) is None:
         return False
     return are_multiobjective(results.problems) or are_test_functions(results.problems)

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from tacostat.analyses.direction import directions_of
 from tests.readers.files import answered, question, reading, runs_of, xlsx
 
 COSTS = "instance,A,B\nu,10.1,20.7\nv,30.4,41.2\nw,55.3,72.9\n"
@@ -191,3 +192,11 @@ def test_the_ends_of_an_interval_are_no_measures():
 def test_a_run_with_an_error_message_may_have_failed():
     data = "algorithm,problem,cost,error\nA,u,0,KeyError x\nB,u,5,"
     assert answered(data, "Failed").failed.tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("header", "sign", "known"), [("mse", "", True), ("mse", "-", False), ("gap_closed", "", False)]
+)
+def test_a_name_that_the_values_or_another_word_contradict_gives_no_direction(header, sign, known):
+    results = reading(f"model,dataset,{header}\nA,u,{sign}2.5\nB,u,{sign}3.5")
+    assert (directions_of(results)[header] is not None) == known
