@@ -7,7 +7,6 @@ from typing import Any, Generic, Literal, TypeVar
 
 from tacostat.document import Claim, Figure, Table
 from tacostat.document.bibliography import bibliography, reference_text
-from tacostat.procedures import procedure
 from tacostat.procedures.examples import Example
 from tacostat.procedures.requests import Request
 from tacostat.stats.tails import Alternative
@@ -124,10 +123,6 @@ class Procedure(Generic[RequestT]):
     @property
     def source(self) -> str:
         return " ".join(reference_text(bibliography()[key]) for key in self.sources)
-
-    def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
-        """Pickle it by its id."""
-        return procedure, (self.id,)
 
 
 @dataclass(frozen=True)

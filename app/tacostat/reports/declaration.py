@@ -9,7 +9,6 @@ from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.study import Study
 from tacostat.document import Body, Finding, Report
 from tacostat.document.prose import listing
-from tacostat.reports import report_type
 from tacostat.reports.needs import RIVALS, Need
 from tacostat.results import Results, Source
 
@@ -38,10 +37,6 @@ class ReportType(Generic[Options]):
     takes_shifted: bool = False
     keeps_tacolabs_digits: bool = False
     """Other reports let their digits follow the data, unless `precision` is given."""
-
-    def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
-        """Pickle it by its id."""
-        return report_type, (self.id,)
 
     def run(
         self, results: Results, options: Options, shifted: Results | None = None, *, figures_only: bool = False
