@@ -89,6 +89,7 @@ def test_saved_and_stored_namesakes_are_never_pooled():
     origins = ("saved", "saved", "official")
     parts = [one("DE", Slice()), *(one("DE", Slice(), sources={"DE": Source(origin)}) for origin in origins)]
     assert join(parts).algorithms == ("DE", "DE (saved)", "DE (saved 2)", "DE (stored)")
+    assert join(parts).sources["DE (stored)"].stored_as == "DE"
 
 
 @pytest.mark.parametrize(

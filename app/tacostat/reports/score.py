@@ -21,7 +21,6 @@ from tacostat.errors import Choice, InputError, Question
 from tacostat.reports.declaration import ReportType
 from tacostat.reports.needs import BENCHMARK, RIVALS
 from tacostat.results import Results
-from tacostat.results.join import stored_name
 from tacostat.stats.ties import Floats, rounded
 
 _EXTREMES = {"min": "lowest", "max": "highest"}
@@ -131,7 +130,7 @@ def _contest(study: Study, benchmark: Benchmark, comparisons: Sequence[Compariso
 
 def _official_entries(results: Results) -> dict[str, str]:
     """Map the names shown to those in the competition. An upload that borrows an entry's name is not included."""
-    return {name: stored_name(name) for name, source in results.sources.items() if source.origin == "official"}
+    return {name: source.stored_as or name for name, source in results.sources.items() if source.origin == "official"}
 
 
 def _values(comparison: Comparison, algorithms: Sequence[str], problems: Sequence[str]) -> Floats:

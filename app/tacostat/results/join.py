@@ -48,14 +48,12 @@ def keep_apart(parts: Sequence[Results]) -> list[Results]:
             marked = (f"{name} ({kind}{f' {number}' if number > 1 else ''})" for number in count(1))
             names[name] = next(new for new in marked if new not in taken and new not in part.algorithms)
             notes.append(f"The {kind} {name} is shown as {names[name]}, apart from the other {name}.")
-        apart.append(part.rename_algorithms(names).with_notes(*notes) if names else part)
-        taken.update(apart[-1].algorithms)
+        if names:
+            sources = {**part.sources, **{name: replace(part.sources[name], stored_as=name) for name in names}}
+            part = replace(part, sources=sources).rename_algorithms(names).with_notes(*notes)
+        apart.append(part)
+        taken.update(part.algorithms)
     return apart
-
-
-def stored_name(shown: str) -> str:
-    """Remove the mark that `keep_apart` adds to a stored algorithm's name."""
-    return re.sub(r" \(stored( \d+)?\)$", "", shown)
 
 
 def algorithms_without(results: Results, axis: str) -> list[str]:

@@ -52,6 +52,12 @@ class Source:
     origin: Literal["official", "rerun", "published", "saved"]
     source: str = ""
     citation: str = ""
+    stored_as: str | None = field(default=None, compare=False)
+    """The algorithm's own name, where a comparison shows it under another."""
+
+    def credit(self) -> dict[str, str]:
+        """Give what is stored with the results."""
+        return {"origin": self.origin, "source": self.source, "citation": self.citation}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The algorithms that everyone may compare against."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,7 @@ def write_algorithms(database: Database, session: Session, benchmark: str, resul
         columns = {
             "fingerprint": fingerprint,
             "summary": {
-                "source": asdict(one.sources[name]),
+                "source": one.sources[name].credit(),
                 "runs": [[dimension and int(dimension), _most_runs(part)] for dimension, part in parts.items()],
             },
             "outline": encode(replace(one, values=one.values[:0])),

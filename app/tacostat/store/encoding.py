@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, astuple, replace
+from dataclasses import astuple, replace
 from functools import cache
 from typing import Any
 
@@ -48,7 +48,7 @@ def encode(results: Results) -> bytes:
         "slices": [
             [part.metric, part.dimension, part.milestone, *filter(None, [part.unit])] for part in results.slices
         ],
-        "sources": {name: asdict(source) for name, source in results.sources.items()},
+        "sources": {name: source.credit() for name, source in results.sources.items()},
         "code_bytes": code_type.itemsize,
         "statuses": results.statuses,
         "references": [astuple(known) for known in results.references],
