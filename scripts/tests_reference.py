@@ -10,7 +10,7 @@ from tacostat.procedures.inputs import example_request
 from tacostat.procedures.requests import MAX_COLUMNS, MAX_COUNT, MAX_VALUES
 from tacostat.procedures.result_builders import MAX_SIMULATED_TOTAL
 from tacostat.service.fields import Option
-from tacostat.service.testing import request_fields
+from tacostat.service.testing_requests import request_fields
 
 PATH = Path(__file__).parent.parent / "docs" / "tests.md"
 LIST_START = "<!-- make docs writes the rest of this page. -->"

@@ -10,9 +10,9 @@ from tacostat.procedures import procedures
 from tacostat.readers import ReadOptions
 from tacostat.render import OutputOptions
 from tacostat.reports import report_types
-from tacostat.service import testing
 from tacostat.service.fields import Option, describe
 from tacostat.service.requests import data_options, report_options
+from tacostat.service.testing_requests import file_options, request_fields, wording_options
 
 MODULE = Path(__file__).parent.parent / "app" / "tacostat" / "python" / "keywords.py"
 
@@ -71,9 +71,7 @@ def _typed_dict(
 def keywords_text() -> str:
     output = describe(OutputOptions)
     reports = {r.id: [option for option in report_options(r) if option not in output] for r in report_types()}
-    tests = {
-        t.id: [*testing.request_fields(t), *testing.wording_options(t), *testing.file_options()] for t in procedures()
-    }
+    tests = {t.id: [*request_fields(t), *wording_options(t), *file_options()] for t in procedures()}
     inputs = {name for test in procedures() for name in test.request.inputs()}
     classes = [
         f"ReportName = {_literal(reports)}\nTestName = {_literal(tests)}",

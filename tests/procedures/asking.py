@@ -5,12 +5,13 @@ import json
 from tacostat.procedures import procedure
 from tacostat.service.context import Context
 from tacostat.service.testing import answer_json
+from tacostat.service.testing_requests import Wording
 
 CONTEXT = Context()
 
 
 def answer_of(test, **request):
-    return answer_json(procedure(test), json.dumps(request).encode(), {})
+    return answer_json(procedure(test), json.dumps(request).encode(), Wording())
 
 
 def ask(test, **request):

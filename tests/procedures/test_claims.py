@@ -3,6 +3,7 @@ import pytest
 from tacostat.errors import InputError
 from tacostat.procedures import procedure, procedures
 from tacostat.service.testing import answer_typed
+from tacostat.service.testing_requests import SingleTestRequest
 from tests.procedures.asking import ask
 
 LOW, HIGH = [1 + i / 7 for i in range(12)], [5 + i / 5 for i in range(12)]
@@ -30,7 +31,7 @@ def test_a_post_hoc_test_lists_the_pairs_that_differ():
 
 
 def typed(test, **fields):
-    return answer_typed(procedure(test), {name: [text] for name, text in fields.items()})
+    return answer_typed(SingleTestRequest.parse(procedure(test), {name: [text] for name, text in fields.items()}))
 
 
 def test_typed_columns_are_never_one_sample_or_the_wrong_groups():

@@ -14,13 +14,15 @@ from tacostat.readers import Upload
 from tacostat.results import Results
 from tacostat.service.columns import Sheet
 from tacostat.service.testing import answer_file, answer_sheet
+from tacostat.service.testing_requests import SingleTestRequest
 from tests.procedures.asking import CONTEXT
 from tests.support import ROOT
 
 
 def on_file(test, content, **fields):
     data = (ROOT / "tests/data/verdicts" / content).read_bytes() if content.endswith(".csv") else content.encode()
-    return answer_file(procedure(test), [Upload("data.csv", data)], {k: [v] for k, v in fields.items()}, CONTEXT)
+    request = SingleTestRequest.parse(procedure(test), {k: [v] for k, v in fields.items()}, [Upload("data.csv", data)])
+    return answer_file(request, CONTEXT)
 
 
 def winners(found):
@@ -103,9 +105,9 @@ def test_a_hundred_folds_may_be_repeats():
     results = replace(Results.from_array(values, ["A", "B"], ["iris"]), design="folds")
     sheet = Sheet(dict(zip("AB", values[:, 0], strict=True)), source=ResultsSource(results, results.slices[0], "iris"))
     with pytest.raises(InputError) as refusal:
-        answer_sheet(procedure("bayesian-correlated-t"), sheet, {}, {})
+        answer_sheet(SingleTestRequest.parse(procedure("bayesian-correlated-t"), {}), sheet)
     chosen = {name: [value] for name, value in refusal.value.questions[0].choices[0].options.items()}
-    assert answer_sheet(procedure("bayesian-correlated-t"), sheet, {}, chosen).request.rho == 0.1
+    assert answer_sheet(SingleTestRequest.parse(procedure("bayesian-correlated-t"), chosen), sheet).request.rho == 0.1
 
 
 def test_a_post_hoc_test_asks_for_an_unknown_direction_and_takes_the_answer():

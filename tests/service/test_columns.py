@@ -8,6 +8,7 @@ from tacostat.readers import Upload
 from tacostat.service.context import Context
 from tacostat.service.fields import to_fields
 from tacostat.service.testing import sheet_for
+from tacostat.service.testing_requests import SingleTestRequest
 from tests.support import EXAMPLE_CSV
 
 RUNS = b"alg,dimension,F1,F2\nA,10,1,10\nA,10,3,30\nB,10,2,50\nB,10,6,70\nA,30,4,7\nA,30,6,9\nB,30,1,1\nB,30,3,1\n"
@@ -19,7 +20,7 @@ FOLDS = b"classifier,dataset,fold,accuracy\n" + b"".join(
 def sheet_of(data, wants_runs=False, picked=(), **options):
     upload = Upload("data.csv", data)
     test = procedure("mann-whitney" if wants_runs else "sign")
-    sheet = sheet_for(test, [upload], {"x": picked}, to_fields(options), Context())
+    sheet = sheet_for(SingleTestRequest.parse(test, to_fields({"x": picked, **options}), [upload]), Context())
     return replace(sheet, columns={heading: list(values) for heading, values in sheet.columns.items()})
 
 

@@ -8,10 +8,10 @@ from tacostat.procedures import procedures
 from tacostat.readers import ReadOptions
 from tacostat.render import OutputOptions
 from tacostat.reports import report_types
-from tacostat.service import testing
 from tacostat.service.fields import describe
 from tacostat.service.publishing import DefineOptions, PublishOptions
 from tacostat.service.requests import data_options, report_options
+from tacostat.service.testing_requests import file_options, request_fields, wording_options
 from tacostat.service.typed_table import TypedOptions
 
 
@@ -26,8 +26,8 @@ def test_no_two_options_of_a_report_share_a_name(report):
 
 @pytest.mark.parametrize("test", procedures(), ids=lambda test: test.id)
 def test_no_two_options_of_a_test_share_a_name(test):
-    own = [*testing.request_fields(test), *testing.wording_options(test)]
-    shared = shared_names(*own, *testing.file_options(), *describe(TypedOptions), *describe(OutputOptions))
+    own = [*request_fields(test), *wording_options(test)]
+    shared = shared_names(*own, *file_options(), *describe(TypedOptions), *describe(OutputOptions))
     # Tests of counts were released with the input `table`. They print one table, so they lack that output option.
     assert shared == {"table"} & test.request.inputs().keys()
 

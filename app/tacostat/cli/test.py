@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -60,7 +61,7 @@ def run_test(invocation: typer.Context) -> None:
 def _options(declared: "Procedure[Any]") -> "list[Option]":
     from tacostat.render import OutputOptions
     from tacostat.service.fields import Option, describe
-    from tacostat.service.testing import file_options, request_fields, typed_options, wording_options
+    from tacostat.service.testing_requests import file_options, request_fields, typed_options, wording_options
     from tacostat.service.typed_table import TypedOptions
 
     shapes = declared.request.inputs()
@@ -89,6 +90,8 @@ def _answer(declared: "Procedure[Any]", paths: Sequence[str], fields: "Fields") 
     from tacostat.service import testing
     from tacostat.service.columns import Sheet
     from tacostat.service.context import Context
+    from tacostat.service.fields import parse
+    from tacostat.service.testing_requests import SingleTestRequest, Wording, example_fields, file_options
 
     context, wants_example = Context(), fields.get("example", ["false"])[-1].lower() == "true"
     if any(_NUMBER.fullmatch(path) for path in paths):
@@ -98,19 +101,19 @@ def _answer(declared: "Procedure[Any]", paths: Sequence[str], fields: "Fields") 
     if has_data and wants_example:
         raise InputError("A test takes your data or the example, not both.")
     is_json = len(uploads) == 1 and (paths[0].lower().endswith(".json") or uploads[0].data.lstrip().startswith(b"{"))
+    request_of = partial(SingleTestRequest.parse, declared, uploads=uploads)
     if has_data and not is_json:
-        return with_answers(lambda answered: testing.answer_file(declared, uploads, answered, context), fields)
-    if unused := [option.name for option in testing.file_options() if option.name in fields]:
+        return with_answers(lambda answered: testing.answer_file(request_of(answered), context), fields)
+    if unused := [option.name for option in file_options() if option.name in fields]:
         raise InputError(f"{flag_name(unused[0])} says how to read a table, and no table is given.")
     if is_json:
         if doubled := [name for name in fields if name in declared.request.model_fields]:
             raise InputError(f"With a JSON request, give {doubled[0]} in the JSON, not as a flag.")
-        return testing.answer_json(declared, uploads[0].data, fields)
+        return testing.answer_json(declared, uploads[0].data, parse(Wording, fields))
     if wants_example:
-        picks = {name: fields[name] for name in declared.request.inputs() if name in fields}
         sheet = Sheet(declared.example.columns, [f"A made-up example. {declared.example.description}"])
-        return testing.answer_sheet(declared, sheet, picks, {**testing.example_fields(declared), **fields})
-    return with_answers(lambda answered: testing.answer_typed(declared, answered), fields)
+        return testing.answer_sheet(request_of({**example_fields(declared), **fields}), sheet)
+    return with_answers(lambda answered: testing.answer_typed(request_of(answered)), fields)
 
 
 def _tests_help() -> str:

@@ -44,14 +44,14 @@ def completed_picks(model: type[Request], headings: Sequence[str], picks: Names)
     return completed
 
 
-def from_columns(model: type[Request], columns: Columns, picks: Names, options: Mapping[str, object]) -> Inputs:
+def from_columns(model: type[Request], columns: Columns, picks: Names, paired: object = None) -> Inputs:
     """Take a test's inputs from columns. An empty cell is left out, with its row if rows belong together."""
     shapes = model.inputs()
     names = {name: picked for name, picked in completed_picks(model, list(columns), picks).items() if picked}
     for name, shape in shapes.items():
         _check_picks(name, shape == "list", names.get(name, []), model.model_fields[name].is_required())
     used = {heading: np.asarray(columns[heading], np.float64) for picked in names.values() for heading in picked}
-    kept, notes = _complete_rows(used, model.takes_gaps) if model.is_aligned(options) else _each_alone(used)
+    kept, notes = _complete_rows(used, model.takes_gaps) if model.is_aligned(paired) else _each_alone(used)
     values: dict[str, Any] = {}
     for name, picked in names.items():
         arrays = [kept[heading] for heading in picked]
@@ -66,7 +66,7 @@ def from_columns(model: type[Request], columns: Columns, picks: Names, options: 
 def example_request(declared: Procedure[Any]) -> dict[str, Any]:
     """Give a test's example as a JSON body."""
     example = declared.example
-    values = from_columns(declared.request, example.columns, {}, example.options).values
+    values = from_columns(declared.request, example.columns, {}, example.options.get("paired")).values
     return {**{name: _as_typed(value) for name, value in values.items()}, **example.options}
 
 

@@ -1,6 +1,5 @@
 """The inputs and options that tests share. The schema, the form, the flags and the docs all come from these fields."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -84,8 +83,9 @@ class Request(BaseModel):
         return {name: extra["shape"] for name, extra in extras.items() if "shape" in extra}
 
     @classmethod
-    def is_aligned(cls, options: Mapping[str, object]) -> bool:
-        return bool(options.get("paired", cls.aligned))
+    def is_aligned(cls, paired: object = None) -> bool:
+        """Tell whether rows belong together, given the option `paired` of a test that has it."""
+        return bool(paired) if "paired" in cls.model_fields else cls.aligned
 
     @classmethod
     def takes_correlated_runs(cls) -> bool:
@@ -111,7 +111,7 @@ class Request(BaseModel):
         arrays = self.arrays
         if sum(array.size for array in arrays) > MAX_VALUES:
             raise ValueError(f"A test takes at most {MAX_VALUES:,} values")
-        if self.is_aligned(self.options) and len({array.shape for array in arrays}) > 1:
+        if self.is_aligned(getattr(self, "paired", None)) and len({array.shape for array in arrays}) > 1:
             sizes = (" × ".join(map(str, array.shape)) for array in arrays)
             each = ", ".join(f"{name} has {size}" for name, size in zip(self.inputs(), sizes, strict=False))
             raise ValueError(f"These values are paired, so each input needs as many: {each}")

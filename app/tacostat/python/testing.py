@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -19,6 +20,13 @@ from tacostat.python.samples import sheet_of
 from tacostat.render import Download, OutputOptions
 from tacostat.service import testing
 from tacostat.service.fields import require_known, to_fields
+from tacostat.service.testing_requests import (
+    SingleTestRequest,
+    file_options,
+    option_fields,
+    typed_options,
+    wording_options,
+)
 
 
 class TestResult(Displayed):
@@ -105,23 +113,23 @@ def _answer(
     declared: Procedure[Any], data: "DataLike | None", axes: Sequence[str], keywords: Mapping[str, object]
 ) -> Answer:
     inputs = declared.request.inputs()
-    own = [option.name for option in (*testing.typed_options(declared), *testing.wording_options(declared))]
-    options = testing.option_fields({name: keywords.get(name) for name in own})
+    own = [option.name for option in (*typed_options(declared), *wording_options(declared))]
+    options = option_fields({name: keywords.get(name) for name in own})
     if data is not None or keywords.get("benchmark") or keywords.get("stored"):
         if numbers := [name for name in inputs if not _names_columns(keywords.get(name))]:
             raise InputError(f"With data or a benchmark, {numbers[0]} names columns. To give numbers, leave those out.")
         others = {name: value for name, value in keywords.items() if name not in own}
-        require_known(to_fields(others), [*inputs, *own, *(option.name for option in testing.file_options())])
+        require_known(to_fields(others), [*inputs, *own, *(option.name for option in file_options())])
         given = Given.of(data, axes, others)
-        return testing.answer_file(
-            declared, given.uploads, {**given.fields, **options}, current_context(), given.gathered_for
-        )
+        request = SingleTestRequest.parse(declared, {**given.fields, **options}, given.uploads)
+        return testing.answer_sheet(request, testing.sheet_for(request, current_context(), given.gathered_for))
     require_known(to_fields(dict.fromkeys(keywords, "given")), [*inputs, *own])
     samples = {name: keywords[name] for name in inputs if keywords.get(name) is not None}
+    request = SingleTestRequest.parse(declared, options)
     if not samples:
-        return testing.answer_typed(declared, options)
-    sheet, headings = sheet_of(samples, inputs, paired=declared.request.is_aligned(keywords))
-    return testing.answer_sheet(declared, sheet, headings, options)
+        return testing.answer_typed(request)
+    sheet, headings = sheet_of(samples, inputs, paired=declared.request.is_aligned(request.paired))
+    return testing.answer_sheet(replace(request, inputs=headings), sheet)
 
 
 def _names_columns(value: Any) -> bool:

@@ -97,7 +97,7 @@ def require_fitting_numbering(own: Results, stored: Results, protocol: Protocol)
         rivals = [their for (_, at), their in theirs.items() if at == dimension]
         if name not in doubted or not rivals:
             continue
-        usual: Floats = np.log(np.maximum(rivals, 1e-8)).mean(axis=0)
+        usual = np.log(np.array(rivals).clip(min=1e-8)).mean(axis=0)
         columns = np.array([errors[first:-1], usual[first:-1], usual[first + 1 :]])
         ranks = midranks(columns[:, ~np.isnan(columns).any(axis=0)])
         if ranks.shape[1] < _FEWEST_FUNCTIONS or not ranks.std(axis=1).all():

@@ -13,7 +13,8 @@ from tacostat.procedures.inputs import example_request
 from tacostat.procedures.requests import Shape
 from tacostat.render import OutputOptions
 from tacostat.service.fields import Option, parse
-from tacostat.service.testing import Wording, answer_json, download_answer, request_fields
+from tacostat.service.testing import answer_json, download_answer
+from tacostat.service.testing_requests import Wording, request_fields
 from tacostat.web.admission import run_admitted
 from tacostat.web.api.schema import DOWNLOADS
 from tacostat.web.dependencies import query_fields
@@ -98,10 +99,10 @@ async def run_any_test(
         if name not in known:
             in_body = f" Send {name} in the JSON body." if name in declared.request.model_fields else ""
             raise InputError(unknown_name("query parameter", name, known) + in_body)
-    output, body = parse(OutputOptions, fields), await request.body()
+    output, wording, body = parse(OutputOptions, fields), parse(Wording, fields), await request.body()
     download = await run_admitted(
         request,
-        lambda: download_answer(answer_json(declared, body, fields), output),
+        lambda: download_answer(answer_json(declared, body, wording), output),
         heavy=len(body) > _HEAVY_BYTES,
     )
     return download_response(download)

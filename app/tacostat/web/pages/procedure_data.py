@@ -8,9 +8,10 @@ from tacostat.errors import InputError
 from tacostat.procedures.declaration import Procedure
 from tacostat.readers import ReadOptions, Upload
 from tacostat.readers.vocabulary import role_of
-from tacostat.service import testing
 from tacostat.service.columns import Sheet
 from tacostat.service.context import Context
+from tacostat.service.testing import sheet_for
+from tacostat.service.testing_requests import SingleTestRequest
 from tacostat.service.typed_table import Block, has_header, has_words
 from tacostat.web.pages.choices import Choices
 from tacostat.web.pages.data_changes import DataChanges
@@ -61,13 +62,13 @@ class ProcedureData:
         unrenamed = (name for name in ReadOptions.model_fields if name not in RENAMES.values())
         fields = {name: self._choices[name] for name in ("columns", "paired", *unrenamed)} | fields
         try:
-            return testing.sheet_for(self._test, uploads, {}, fields, self._context)
+            return sheet_for(SingleTestRequest.parse(self._test, fields, uploads), self._context)
         except InputError as error:
             # Where one file leaves its metric or dimension unnamed, these choices are the answer.
             naming = {name: self._choices[name] for name in ("metric", "dimension") if self._choices[name]}
             if not (error.questions and naming):
                 raise
-            return testing.sheet_for(self._test, uploads, {}, fields | naming, self._context)
+            return sheet_for(SingleTestRequest.parse(self._test, fields | naming, uploads), self._context)
 
     def _typed_sheet(self) -> Sheet | None:
         """Read the typed numbers as a table if they are one: a block in the only box that is filled."""

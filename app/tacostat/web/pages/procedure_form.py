@@ -10,10 +10,17 @@ from tacostat.procedures.from_results import RuleOptions
 from tacostat.procedures.inputs import completed_picks, example_request
 from tacostat.procedures.requests import Shape
 from tacostat.readers import ReadOptions
-from tacostat.service import testing
 from tacostat.service.columns import ColumnOptions, Sheet
 from tacostat.service.context import Context
 from tacostat.service.fields import Option, describe
+from tacostat.service.testing import answer_sheet, answer_typed
+from tacostat.service.testing_requests import (
+    SingleTestRequest,
+    example_fields,
+    request_fields,
+    typed_options,
+    wording_options,
+)
 from tacostat.web.pages.choices import Choices
 from tacostat.web.pages.controls import Control
 from tacostat.web.pages.inputs import Inputs
@@ -46,11 +53,11 @@ class ProcedureForm:
         self.test, self.source = chosen_test(choices.state), chosen_source(choices.state)
         choices["test"] = [self.test.id]
         self._shapes = self.test.request.inputs()
-        self._options = [*testing.typed_options(self.test), *testing.wording_options(self.test)]
+        self._options = [*typed_options(self.test), *wording_options(self.test)]
         if self._shapes and self.source != "example":
             self._options += describe(RuleOptions)
-        if not self._shapes and not any(choices[option.name] for option in testing.typed_options(self.test)):
-            for name, values in testing.example_fields(self.test).items():
+        if not self._shapes and not any(choices[option.name] for option in typed_options(self.test)):
+            for name, values in example_fields(self.test).items():
                 choices[name] = values
         self.complaints = check_options(choices, [option for option in self._options if not option.picks])
         self.data = ProcedureData(self.test, inputs, choices, context)
@@ -68,10 +75,9 @@ class ProcedureForm:
         if self.complaints:
             raise InputError(" ".join(self.complaints.values()))
         if self.sheet is None:
-            return testing.answer_typed(
-                self.test, {**self._fields(), **typed, "samples_in": self.choices["samples_in"]}
-            )
-        return testing.answer_sheet(self.test, self.sheet, self.picks, self._fields())
+            fields = {**self._fields(), **typed, "samples_in": self.choices["samples_in"]}
+            return answer_typed(SingleTestRequest.parse(self.test, fields))
+        return answer_sheet(SingleTestRequest.parse(self.test, self._fields() | self.picks), self.sheet)
 
     @property
     def input_controls(self) -> list[InputControl]:
@@ -84,7 +90,7 @@ class ProcedureForm:
                 self.picks.get(o.name, ()),
                 _placeholder(example[o.name]),
             )
-            for o in testing.request_fields(self.test)
+            for o in request_fields(self.test)
             if o.name in self._shapes
         ]
 
@@ -123,7 +129,7 @@ class ProcedureForm:
 
     @property
     def _example_fields(self) -> Values:
-        return testing.example_fields(self.test) if self.source == "example" and self._shapes else {}
+        return example_fields(self.test) if self.source == "example" and self._shapes else {}
 
     def _with_default(self, option: Option) -> Option:
         """Give an option the default that applies to these data, as the form shows it."""

@@ -12,10 +12,10 @@ from tacostat.procedures.from_results import RuleOptions
 from tacostat.readers import ReadOptions
 from tacostat.reports import report_type, report_types
 from tacostat.reports.declaration import ReportType
-from tacostat.service import testing
 from tacostat.service.columns import ColumnOptions
 from tacostat.service.fields import Option, describe
 from tacostat.service.requests import SourceOptions
+from tacostat.service.testing_requests import Wording, typed_options
 from tacostat.web.pages.state import State
 
 SHARED = "shared"
@@ -64,10 +64,10 @@ def _comparison_scopes(state: State) -> dict[str, str]:
 def _test_scopes(state: State) -> dict[str, str]:
     test, source = chosen_test(state), chosen_source(state)
     inputs = test.request.inputs()
-    options = testing.typed_options(test)
+    options = typed_options(test)
     # A test with no inputs plans an experiment, and its options are its data.
     scopes = {option.name: f"{TESTS} {_shared_scope(option) if inputs else test.id}" for option in options}
-    scopes |= {option.name: _shared_scope(option) for option in describe(testing.Wording)}
+    scopes |= {option.name: _shared_scope(option) for option in describe(Wording)}
     scopes |= dict.fromkeys(("test", "source", "samples_in", *TYPED_BOXES), TESTS)
     scopes |= dict.fromkeys(ColumnOptions.model_fields, f"{TESTS} {source}")
     scopes |= {f"pick-{name}": f"{TESTS} {source} {shape}" for name, shape in inputs.items()}
