@@ -33,9 +33,15 @@ def test_logging_later_is_no_lead(steps, noise):
     report = tacostat.compare(table, "paper", control="B")
     assert not report.claims
     assert not report.to_dict().get("withheld")
-    means = tacostat.compare(table, "mean", milestone="last").table("mean").iloc[:10]
+    means = report.table("runs").iloc[:10]
     assert np.mean(means["A"] - means["B"]) == pytest.approx(0, abs=noise + 1e-9)
     assert means["A"].min() > 0.9 * 2000 / 7
+
+
+@pytest.mark.parametrize(("steps", "shown"), [("a later end", [1970, 2000]), ("a missing last record", [1900, 1900])])
+def test_a_table_of_means_keeps_the_last_records_if_their_steps_are_near(steps, shown):
+    means = tacostat.compare(logs(STEPS[steps]), "mean", milestone="last").table("mean")
+    assert (7 * means.iloc[0]).tolist() == pytest.approx(shown)
 
 
 def test_a_real_lead_is_claimed_and_the_common_step_is_stated():

@@ -83,10 +83,11 @@ def still_learning(results: Results) -> Mask | None:
     return learning if learning.any() else None
 
 
-def at_common_steps(cube: Cube, curves: Curves, learning: Mask) -> Cube:
+def at_common_steps(cube: Cube, curves: Curves, learning: Mask, slack: float) -> Cube:
     """Read each problem's runs at the earliest of their last records by the milestone, so that none gains by its log.
 
-    A learning curve with no record there is interpolated. The cube itself is returned if no value changes.
+    A learning curve with no record there is interpolated, unless its own is later by at most the share `slack`. The
+    cube itself is returned if no value changes.
     """
     if cube.curve_codes is None or (milestone := cube.slice.milestone) is None:
         return cube
@@ -103,7 +104,7 @@ def at_common_steps(cube: Cube, curves: Curves, learning: Mask) -> Cube:
     stopped = curves.best_so_far[codes] & (curves.lengths[codes] < _REACHED * of_problem(np.fmax, latest))
     common = of_problem(np.fmin, np.where(learning[codes] & ~stopped, latest, np.nan))
     common = np.maximum(common, of_problem(np.fmax, curves.steps[curves.starts[codes]]))
-    if not (moved := latest > common).any():
+    if not (moved := latest > common + slack * np.abs(common)).any():
         return cube
     codes, common = codes[moved], common[moved]
     before = _last_records(curves, codes, common)

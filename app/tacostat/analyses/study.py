@@ -31,6 +31,8 @@ COMMON_STEPS = (
     "Where the runs on a problem were last recorded at different steps, all are read at the earliest of those, by "
     "linear interpolation if need be."
 )
+# A table that only describes shows the values as recorded, where their steps differ by no more than this share.
+_SAME_STEP = 0.02
 
 
 class Study:
@@ -83,14 +85,8 @@ class Study:
         """Give one slice for describing it, with no note. Its failed runs are the worst results."""
         if part not in self._comparisons:
             scope = Scope(part.metric, part.dimension, part.milestone, self.results.milestone_unit)
-            cube = recorded = self._with_failures(self._cube_of(part))
-            if self.results.curves is not None and self._learning is not None:
-                cube = at_common_steps(recorded, self.results.curves, self._learning)
-                if cube is not recorded:
-                    self.is_realigned = True
-                    self.notes.append(COMMON_STEPS)
             self._comparisons[part] = Comparison(
-                cube,
+                self._at_common_steps(self._with_failures(self._cube_of(part)), _SAME_STEP),
                 scope,
                 self.direction(part.metric),
                 self.options.aggregate,
@@ -98,18 +94,28 @@ class Study:
             )
         return self._comparisons[part]
 
+    def _at_common_steps(self, cube: Cube, slack: float) -> Cube:
+        if self.results.curves is None or self._learning is None:
+            return cube
+        if (read := at_common_steps(cube, self.results.curves, self._learning, slack)) is not cube:
+            self.is_realigned = True
+            self.notes.append(COMMON_STEPS)
+        return read
+
     def _with_failures(self, cube: Cube) -> Cube:
         if self.options.missing == "worst":
             cube = replace(cube, marked_failed=cube.failed | cube.gaps)
         return cube.with_worst(cube.failed, self.direction(cube.slice.metric))
 
     def for_claims(self, comparison: Comparison) -> Comparison:
-        """Put a comparison under the rules that claims follow: on units, on gaps and on printed digits."""
+        """Put a comparison under the rules that claims follow: on steps, units, gaps and printed digits."""
         options, part = self.options, comparison.cube.slice
         if self._whole and part in self._whole.slices:
             # The benchmark's problems that an upload lacks are gaps like any others.
             whole = self._whole.select(algorithms=comparison.algorithms, slices=[part])
             comparison = replace(comparison, cube=self._with_failures(Cube.of(whole, part)))
+        if (cube := self._at_common_steps(comparison.cube, 0)) is not comparison.cube:
+            comparison = replace(comparison, cube=cube)
         return replace(
             comparison,
             pairwise=True,

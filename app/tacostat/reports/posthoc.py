@@ -88,11 +88,11 @@ def build(study: Study, options: PosthocOptions) -> Body:
     comparisons = comparisons_with(study, options.control, for_claims=True)
     body = Body(notes=_option_notes(options))
     for ranks in signed_ranks_of(comparisons, options.method):
-        _add_comparison(body, ranks, options)
+        _add_comparison(body, ranks, options, figures_only=study.figures_only)
     return body
 
 
-def _add_comparison(body: Body, ranks: SignedRanks, options: PosthocOptions) -> None:
+def _add_comparison(body: Body, ranks: SignedRanks, options: PosthocOptions, *, figures_only: bool) -> None:
     comparison, alpha = ranks.comparison, options.alpha
     ranked = _ranked_part(comparison, options)
     omnibus = omnibus_of(ranked) if ranked.has_holes else complete_omnibus(ranked, options.ranking)
@@ -126,10 +126,10 @@ def _add_comparison(body: Body, ranks: SignedRanks, options: PosthocOptions) -> 
         standing_table(ranks, claims, control),
         effects_table(ranks),
     ]
-    if len(comparison.problems) > 1:
-        body.tables.append(contrast_table(comparison))
-    else:
+    if len(comparison.problems) < 2:
         body.notes.append("Contrast estimation needs two problems, and was left out where there is one.")
+    elif not figures_only:
+        body.tables.append(contrast_table(comparison))
     body.tables += filter(None, [failures_table(comparison)])
     if isinstance(omnibus, Omnibus) and options.pair_test != "wilcoxon":
         _add_mean_rank_items(body, ranks, omnibus, all_pairs, options)

@@ -17,6 +17,7 @@ EXACT_LIMIT = 120
 TIED_LIMIT = 40
 """With ties, `auto` is exact while at most so many values lie outside the largest tie."""
 _NO_VALUE = np.iinfo(np.int64).max - 1
+_NEAR = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,12 @@ def mann_whitney(
 
     The exact distribution is that of the observed mid-ranks, so it holds with ties. Mann and Whitney (1947).
     """
-    first, second = _keys(rounded(x)) | 1, _keys(rounded(y))
+    first, second = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
     shape = np.broadcast_shapes(first.shape[:-1], second.shape[:-1])
     samples = [np.broadcast_to(sample, (*shape, sample.shape[-1])) for sample in (first, second)]
     pooled = np.concatenate(samples, axis=-1).reshape(math.prod(shape), -1)
-    parts = [_test_rows(pooled[batch], alternative, method) for batch in batches(*pooled.shape, values=1 << 17)]
+    ordered = (_sorted_keys(pooled[batch], first.shape[-1]) for batch in batches(*pooled.shape, values=1 << 16))
+    parts = [_test_rows(keys, alternative, method) for keys in ordered]
     return MannWhitney(*(np.concatenate(column).reshape(shape) for column in zip(*parts, strict=True)))
 
 
@@ -65,19 +67,25 @@ def smallest_p_value(m: int, n: int) -> float:
     return min(1.0, 2 / math.comb(m + n, m))
 
 
-def _keys(values: Floats) -> NDArray[np.int64]:
-    """Even integers in the order of the rounded values, and NaN last. Sorting these is faster than argsort."""
-    bits = (values + 0.0).view(np.int64)
-    keys = (bits ^ ((bits >> 63) & np.iinfo(np.int64).max)) & ~1
-    keys[np.isnan(values)] = _NO_VALUE
-    return np.asarray(keys)
+def _sorted_keys(pooled: Floats, width_of_x: int, *, is_rounded: bool = False) -> NDArray[np.int64]:
+    """Sort rows as integers, which is faster than argsort: those of x are odd, and NaN comes last.
+
+    Only the rows with unequal values that may agree to 12 digits are rounded.
+    """
+    keys = (pooled + 0.0).view(np.int64)
+    keys ^= (keys >> 63) & np.iinfo(np.int64).max
+    keys &= ~1
+    keys[np.isnan(pooled)] = _NO_VALUE
+    keys[:, :width_of_x] |= 1
+    keys.sort(axis=1)
+    if not is_rounded and (rows := ((np.diff(keys >> 1) - 1).view(np.uint64) < _NEAR).any(axis=1)).any():
+        keys[rows] = _sorted_keys(rounded(pooled[rows]), width_of_x, is_rounded=True)
+    return keys
 
 
 def _test_rows(
-    pooled: NDArray[np.int64], alternative: Alternative, method: RankMethod
+    ordered: NDArray[np.int64], alternative: Alternative, method: RankMethod
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats, Floats, NDArray[np.bool_]]:
-    """Test rows of `_keys`, in which those of x are odd."""
-    ordered = np.sort(pooled, axis=1)
     present = ordered < _NO_VALUE
     of_x = (ordered & 1).astype(bool) & present
     size, m = np.count_nonzero(present, axis=1), np.count_nonzero(of_x, axis=1)

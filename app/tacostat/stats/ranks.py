@@ -42,17 +42,19 @@ def sorted_ranks(keys: Floats) -> SortedRanks:
 def ranks_of_sorted(ordered: NDArray[np.number]) -> tuple[Floats, NDArray[np.intp]]:
     """The mid-rank and the tie size of each value, for rows that are already in order."""
     width = ordered.shape[-1]
-    opens_tie = np.ones(ordered.shape, dtype=bool)
-    np.not_equal(ordered[..., 1:], ordered[..., :-1], out=opens_tie[..., 1:])
-    ranks = np.empty(ordered.shape)
+    repeats = np.zeros(ordered.shape, dtype=bool)
+    np.equal(ordered[..., 1:], ordered[..., :-1], out=repeats[..., 1:])
+    ranks, sizes = np.empty(ordered.shape), np.ones(ordered.shape, dtype=np.intp)
     ranks[...] = np.arange(1, width + 1)
-    if opens_tie.all():
-        return ranks, np.ones(ordered.shape, dtype=np.intp)
-    starts = np.flatnonzero(opens_tie)
-    sizes = np.diff(starts, append=ordered.size)
-    middles = ranks.ravel()[starts] + (sizes - 1) / 2
-    ties = np.repeat(np.arange(len(sizes)), sizes).reshape(ordered.shape)
-    return middles[ties], sizes[ties]
+    if repeats.any():
+        # Only the values in ties are visited, and they are mostly few.
+        repeats = repeats.ravel()
+        tied = np.flatnonzero(repeats | np.append(repeats[1:], False))
+        firsts = np.flatnonzero(~repeats[tied])
+        lengths = np.diff(firsts, append=len(tied))
+        ranks.ravel()[tied] = np.repeat(ranks.ravel()[tied[firsts]] + (lengths - 1) / 2, lengths)
+        sizes.ravel()[tied] = np.repeat(lengths, lengths)
+    return ranks, sizes
 
 
 def midranks(values: ArrayLike) -> Floats:
