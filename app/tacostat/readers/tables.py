@@ -34,6 +34,7 @@ _SAMPLED_ROWS = 50
 _LONGEST_TITLE = 300
 _UNIT = re.compile(r"[(\[].*[)\]]|[-–—:%$€£]*|[mµn]?s|sec|min|[kmg]b|units?|unidad(es)?", re.I)
 _DEVIATION = re.compile(r"(?:[(\[]|±|\+/-|\(±) ?\d[\d.,e+-]*[)\]]? ?[-+=≈]?", re.I)
+_SETTING = re.compile(r"\w ?[:=] ?\w")
 _RULE = re.compile(r"[-=._*+:─━]{4,}")
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+(_level_\d+)?")
 
@@ -241,6 +242,8 @@ def _covers(cells: Cells, row: int, numeric: Mask) -> bool:
     filled, over = np.count_nonzero(kinds != EMPTY), np.count_nonzero(kinds[numeric] != EMPTY)
     if not (kinds == WORD).any() or not over:
         return False
+    if numeric.sum() == 1 and len(_SETTING.findall(" ".join(cells.row_texts(row)[:20]))) > 3:
+        return False  # A line of settings above a list of runs.
     enough = 2 * over >= numeric.sum() or (_names_a_role(cells, row) and filled > 2)
     return bool(over == numeric.sum() or (enough and filled > 1))
 

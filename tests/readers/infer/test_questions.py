@@ -4,7 +4,7 @@ import pytest
 
 from tacostat.readers import UnclearError
 from tacostat.results import MISSING, Reference
-from tests.readers.files import answered, noted, question, reading, refusal, runs_of, xlsx
+from tests.readers.files import answered, noted, question, reading, refusal, runs_of, with_answer, xlsx
 
 
 def table(header, row, count=6):
@@ -180,3 +180,29 @@ def test_a_time_stamp_in_a_files_name_tells_runs_apart():
 def test_unheaded_columns_may_be_measures():
     files = {"Foo.txt": "48 0.1\n31 0.3\n77 0.2", "Bar.txt": "50 0.4\n30 0.1\n70 0.6"}
     assert runs_of(answered(files, "(files) · Problems: the rows · Measures", "1"))["Bar|3|1"] == [70]
+
+
+def test_an_identifier_for_each_row_does_not_hide_the_problems():
+    rows = (
+        f"e{n},{a},{share},{n * 3 % 7}" for n, (a, share) in enumerate((a, s) for a in "AB" for s in (0.1, 0.2, 0.4))
+    )
+    data = "\n".join(["job,method,wobble,cost", *rows])
+    assert (reading(data).algorithms, reading(data).problems) == (("A", "B"), ("0.1", "0.2", "0.4"))
+
+
+def test_folders_may_be_the_problems_of_one_algorithm():
+    files = {f"{folder}/{seed}.txt": f"{seed}.5" for folder in "uv" for seed in (1, 2, 3)}
+    assert answered(files, "only one · Problems: u, v").problems == ("u", "v")
+
+
+def test_a_line_of_settings_is_no_header():
+    files = {f"F{n}.txt": f"name:A,size:5,rate:0.3;function:{n},budget:100\n1.5\n0.5\n2.5" for n in (1, 2)}
+    assert list(runs_of(reading(files)).values()) == [[1.5, 0.5, 2.5]] * 2
+
+
+def test_too_many_readings_are_narrowed_down_step_by_step():
+    cells = [(a, b, c, d) for a in "AB" for b in "uv" for c in "pq" for d in "xy"]
+    data = "\n".join(["k1,k2,k3,k4,cost", *(f"{','.join(cell)},{n * 7 % 16}" for n, cell in enumerate(cells))])
+    choices = question(data).choices
+    narrowed = with_answer({}, next(choice for choice in choices if "ask me" in choice.label))
+    assert len(narrowed["role"]) == 1 and len(question(data, **narrowed).choices) < len(choices)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tacostat.errors import Choice
-from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError
+from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError
 from tacostat.readers.infer.labels import TACOLAB
 from tacostat.readers.infer.rows import SUMS_UP
 from tacostat.readers.infer.totals import derived_columns, find_total, is_statistic_of, unlike_the_rest
@@ -165,6 +165,8 @@ def _ask_about(draft: Draft, facet: Facet, doubts: list[str]) -> None:
             label = f"Compare only {some(name for name in names if name not in dropped)}"
         options = {option: list(labels) for option, labels in (("leave_out", dropped), ("keep", kept)) if labels}
         choices.append(Choice(label, options))
+    if facet.across and facet.reason != BY_USER and 3 * len(doubts) > len(names):
+        choices.append(Choice("No: the columns are measures", {"role": [f"{draft.scoped(facet.key)}=metric"]}))
     subject = f"Is {quoted(doubts[0])} one of" if len(doubts) == 1 else f"Are {some(map(quoted, doubts))} among"
     draft.ask(f"{subject} your {kind}?", choices, "Name each in the option leave_out or keep.")
 

@@ -94,6 +94,7 @@ def _surprises(reading: Reading) -> Iterator[float]:
     for own, role in reading.roles.items():
         facet = own.facet
         yield _RARE * (own.claimed not in (None, role))
+        yield 2 * _RARE * (role != "milestone" and own.trend in ("steady", "noisy") and len(facet.names) > 20)
         if role in NAME_ROLES:
             # Results differ more between problems than between algorithms.
             like_problems = own.lean + own.influence - 0.5
@@ -121,13 +122,14 @@ def _ask(draft: Draft, readings: list[Reading]) -> NoReturn:
     )
     best, shown = likely[0], likely[:_MOST_CHOICES]
     swapped = [r for r in doubtful if any(own.claimed not in (None, role) for own, role in r.roles.items())]
+    of_one_algorithm = [reading for reading in doubtful if not reading.having("algorithm")]
     without = [
         replace(best, roles=best.roles | {own: "ignored"})
         for own, role in best.roles.items()
         if own.facet.kind in ("column", "title") and role != "ignored" and not own.claimed
         if best.having("algorithm") != [own.facet]
     ]
-    extra = dict.fromkeys([*doubtful[: 1 if len(best.roles) > 1 else 3], *swapped[:2]])
+    extra = dict.fromkeys([*doubtful[: 1 if len(best.roles) > 1 else 3], *swapped[:2], *of_one_algorithm[:2]])
     unsure = [own for own in best.roles if len({r.roles[own] for r in shown}) > 1] or list(best.roles)
     choices = [_choice(reading, best, unsure) for reading in (*shown, *without[:2], *extra)]
     if not any(facet.kind != "rows" and not facet.across for facet in best.having("problem")):
@@ -154,6 +156,8 @@ def _choice(reading: Reading, best: Reading, unsure: list[Undecided]) -> Choice:
         if facets:
             whole = len(facets) == len(reading.having(role)) or role not in NAME_ROLES
             parts.append(f"{noun if whole else f'Part of the {role}'}: {' and '.join(map(_sample, facets))}")
+    if not reading.having("algorithm") and best.having("algorithm"):
+        parts.insert(0, "Algorithms: only one")
     decided = {own.facet.key: role for own, role in reading.roles.items() if own.contested or role != own.claimed}
     return Choice(" · ".join(parts), {"role": [f"{reading.draft.scoped(key)}={role}" for key, role in decided.items()]})
 

@@ -20,6 +20,7 @@ from tacostat.readers.infer.draft import (
 from tacostat.readers.infer.labels import choose_statistic
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
+from tacostat.readers.spelling import LONGEST_NAME
 from tacostat.readers.vocabulary import (
     is_measure,
     is_setting_header,
@@ -129,7 +130,7 @@ def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: b
     worst_first = sorted(
         open_facets,
         key=lambda f: (
-            f.kind == "batch",
+            f.kind == "batch" or (f.kind == "title" and len(f.names[0]) > LONGEST_NAME / 2),
             len(f.names),
             f.numbered,
             _KINDS.index(f.kind),
@@ -142,7 +143,8 @@ def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: b
         others = [other for other in open_facets if other.is_open and other is not facet]
         # A name for each row or file may be a run's, so it stands in only for a facet that is just as fine.
         others = [o for o in others if id(o) not in unique or len(o.names) <= len(facet.names) or facet.kind == "batch"]
-        if id(facet) in unique and facet.kind == "column" and lacking and not facet.numbered:
+        is_id = draft.down("algorithm") and len(facet.names) == size  # No two algorithms share it.
+        if id(facet) in unique and facet.kind == "column" and lacking and not facet.numbered and not is_id:
             others = [other for other in others if len(other.names) == len(facet.names) or other.in_context]
         if facet.numbered and not facet.header and not facet.across:
             others += [other for other in facets if other.role in ("milestone", *RUN_ROLES)]
