@@ -52,7 +52,7 @@ class Source:
     origin: Literal["official", "rerun", "published", "saved"]
     source: str = ""
     citation: str = ""
-    stored_as: str | None = field(default=None, compare=False)
+    stored_as: str | None = field(default=None, compare=False, repr=False)
     """The algorithm's own name, where a comparison shows it under another."""
 
     def credit(self) -> dict[str, str]:
