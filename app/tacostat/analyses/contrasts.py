@@ -10,7 +10,8 @@ from tacostat.analyses.differences import gains
 from tacostat.analyses.phrases import differences_text
 from tacostat.document import Style, Table
 from tacostat.stats.batches import batches
-from tacostat.stats.hodges_lehmann import contrasts_of, row_medians
+from tacostat.stats.hodges_lehmann import contrasts_of
+from tacostat.stats.moments import row_medians
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.ties import Floats
 

@@ -15,9 +15,10 @@ from tacostat.procedures.declaration import Calibrated, ProcedureResult
 from tacostat.stats.counts import expected_counts, simulated_chi_square_p_value
 from tacostat.stats.friedman import Ranking
 from tacostat.stats.goodness_of_fit import KolmogorovSmirnov
+from tacostat.stats.kruskal_wallis import KruskalWallis
 from tacostat.stats.sided import ALTERNATIVES, Sided
 from tacostat.stats.simulation import shuffles
-from tacostat.stats.tails import Alternative
+from tacostat.stats.tails import Alternative, ChiSquare
 from tacostat.stats.ties import Floats, rounded
 
 NORMAL = "Asymptotic, from the normal approximation."
@@ -58,9 +59,9 @@ def upper_tail_result(statistic: Any, p_value: Any, computation: str, **values: 
     return ProcedureResult(values={"statistic": statistic, **values, "p_value": p_value}, computation=computation)
 
 
-def chi_square(statistic: Any, p_value: Any, df: Any, **values: Any) -> ProcedureResult:
-    computation = f"Asymptotic, from the upper tail of χ² with {counted(int(df), 'degree')} of freedom."
-    return upper_tail_result(statistic, p_value, computation, df=df, **values)
+def chi_square(test: ChiSquare | KruskalWallis, **values: Any) -> ProcedureResult:
+    computation = f"Asymptotic, from the upper tail of χ² with {counted(int(test.df), 'degree')} of freedom."
+    return upper_tail_result(test.statistic, test.p_value, computation, df=test.df, **values)
 
 
 def f_test(statistic: Any, p_value: Any, df: Any, df2: Any, **values: Any) -> ProcedureResult:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tacostat.errors import InputError
-from tacostat.stats.counts import ChiSquare
 from tacostat.stats.discrete import permuted_products
 from tacostat.stats.ranks import midranks
 from tacostat.stats.sided import Sided
-from tacostat.stats.tails import Method, chosen_method
+from tacostat.stats.tails import ChiSquare, Method, chosen_method
 from tacostat.stats.ties import Floats
 
 PAGE_COLUMNS = 8

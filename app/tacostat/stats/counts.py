@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
 
 from tacostat.errors import InputError
 from tacostat.stats.discrete import hypergeometric_distribution
@@ -13,21 +12,11 @@ from tacostat.stats.mann_whitney import EXACT_LIMIT, mann_whitney
 from tacostat.stats.quantiles import sign_test
 from tacostat.stats.sided import ALTERNATIVES, Sided
 from tacostat.stats.simulation import shuffles, simulate_null, simulated_p_value
-from tacostat.stats.tails import Method, chosen_method
+from tacostat.stats.tails import ChiSquare, Method, chosen_method
 from tacostat.stats.ties import Floats
 
 # R's fisher.test takes tables this close in probability as equally likely.
 _EQUALLY_LIKELY = 1 + 1e-7
-
-
-@dataclass(frozen=True, slots=True)
-class ChiSquare:
-    statistic: float
-    df: int
-
-    @property
-    def p_value(self) -> float:
-        return float(special.chdtrc(self.df, self.statistic))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from tacostat.stats.distributions import Distribution
 from tacostat.stats.moments import require_finite
 from tacostat.stats.rounding import spread_ties
 from tacostat.stats.simulation import simulate_null, simulated_p_value
-from tacostat.stats.tails import Alternative, Method, MethodUsed, chosen_method
+from tacostat.stats.tails import Alternative, ChiSquare, Method, MethodUsed, chosen_method
 from tacostat.stats.ties import Floats
 
 EXACT_LIMIT = 100
@@ -24,20 +24,13 @@ class Fit:
 
 
 @dataclass(frozen=True, slots=True)
-class ChiSquareFit:
-    statistic: Floats
-    p_value: Floats
-    df: int
-
-
-@dataclass(frozen=True, slots=True)
 class KolmogorovSmirnov:
     statistic: float
     p_value: float
     method: MethodUsed
 
 
-def chi_square_fit(counts: Floats, *, probabilities: Floats | None = None, estimated: int = 0) -> ChiSquareFit:
+def chi_square_fit(counts: Floats, *, probabilities: Floats | None = None, estimated: int = 0) -> ChiSquare:
     """Pearson's χ². `estimated` counts the parameters that were fitted to these counts."""
     cells = len(counts)
     shares = np.full(cells, 1 / cells) if probabilities is None else probabilities
@@ -54,7 +47,7 @@ def chi_square_fit(counts: Floats, *, probabilities: Floats | None = None, estim
         expected = counts.sum() * shares
         statistic = np.asarray((np.square(counts - expected) / expected).sum())
     require_finite(statistic)
-    return ChiSquareFit(statistic, special.chdtrc(df, statistic), df)
+    return ChiSquare(statistic, df)
 
 
 def unrounded(x: Floats, distribution: Distribution) -> Floats | None:

@@ -15,6 +15,7 @@ from tacostat.errors import InputError
 from tacostat.stats import mann_whitney, signed_rank
 from tacostat.stats.batches import batches
 from tacostat.stats.friedman import checked_matrix
+from tacostat.stats.moments import median_of_sorted, row_medians
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.sign_flips import untied_lower_tails
 from tacostat.stats.splits import rank_sum_distribution
@@ -72,13 +73,6 @@ def pseudomedian(
     if np.isinf(halves).any():
         averages[np.isnan(averages)] = 0
     return _shift(averages, scale, _depths(None, size, tuple(levels), method))
-
-
-def row_medians(differences: Floats) -> Floats:
-    """The median of each row, where NaN is no value. Halfway between opposite infinities is 0."""
-    rising, counts = np.sort(differences, axis=1), np.count_nonzero(~np.isnan(differences), axis=1)
-    middle = np.column_stack([np.maximum(counts - 1, 0) // 2, counts // 2])
-    return _median_of_sorted(np.take_along_axis(rising, middle, axis=1))
 
 
 def contrast_estimation(matrix: ArrayLike) -> Floats:
@@ -140,17 +134,9 @@ def _shift(values: Floats, scale: float, ends: _Depths) -> Shift:
     values[outside:].partition(len(values) - 2 * outside - 1)
     values[outside : len(values) - outside].sort()
     return Shift(
-        estimate=tidied(_median_of_sorted(values)),
+        estimate=tidied(median_of_sorted(values)),
         lower=[tidied(values[depth - 1]) if depth > 0 else None for depth in ends.depths],
         upper=[tidied(values[-depth]) if depth > 0 else None for depth in ends.depths],
         coverage=list(ends.coverage),
         method=ends.method,
     )
-
-
-def _median_of_sorted(ordered: Floats) -> Floats:
-    """Find the median of sorted values. Halfway between opposite infinities is 0."""
-    count = ordered.shape[-1]
-    low, high = ordered[..., (count - 1) // 2], ordered[..., count // 2]
-    with np.errstate(invalid="ignore"):
-        return np.where(low == -high, 0.0, low / 2 + high / 2)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.stats.counts import ChiSquare, pearson_chi_square
+from tacostat.stats.counts import pearson_chi_square
 from tacostat.stats.discrete import hypergeometric_distribution, log_choose
 from tacostat.stats.sided import Sided
+from tacostat.stats.tails import ChiSquare
 from tacostat.stats.ties import Floats, rounded
 
 

@@ -1,4 +1,4 @@
-"""Means and standard deviations of whole batches, at any magnitude."""
+"""Means, medians and standard deviations of whole batches, at any magnitude."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +40,21 @@ class Moments:
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(self.count[index], self.mean[index], self.deviation[index])
+
+
+def row_medians(values: Floats) -> Floats:
+    """Find the medians along the last axis, where NaN is no value."""
+    counts = np.count_nonzero(~np.isnan(values), axis=-1)
+    middle = np.stack([np.maximum(counts - 1, 0) // 2, counts // 2], axis=-1)
+    return median_of_sorted(np.take_along_axis(np.sort(values, axis=-1), middle, axis=-1))
+
+
+def median_of_sorted(ordered: Floats) -> Floats:
+    """Find the median of sorted values, without overflow. Halfway between opposite infinities is 0."""
+    count = ordered.shape[-1]
+    low, high = ordered[..., (count - 1) // 2], ordered[..., count // 2]
+    with np.errstate(invalid="ignore"):
+        return np.where(low == -high, 0.0, low / 2 + high / 2)
 
 
 def binary_unit(magnitude: ArrayLike) -> Floats:

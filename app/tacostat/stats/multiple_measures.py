@@ -4,26 +4,19 @@ A problem gives a pattern of bits, 1 where x is larger, the first measure being 
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
 from tacostat.errors import InputError
 from tacostat.stats.dirichlet import chance_of_largest, integrated_chance_of_largest
+from tacostat.stats.tails import ChiSquare
 from tacostat.stats.ties import Floats, rounded
 
 MOST_MEASURES = 8
 
 # The shares of bit 0 and bit 1 where x is smaller, tied and larger.
 _BITS = np.array([[1, 0], [0.5, 0.5], [0, 1]])
-
-
-@dataclass(frozen=True, slots=True)
-class PatternTest:
-    statistic: Floats
-    p_value: Floats
-    df: int = 1
 
 
 def pattern_counts(x: Floats, y: Floats) -> Floats:
@@ -40,11 +33,11 @@ def pattern_counts(x: Floats, y: Floats) -> Floats:
     return counts.ravel()
 
 
-def pattern_glrt(counts: Floats) -> PatternTest:
+def pattern_glrt(counts: Floats) -> ChiSquare:
     """The likelihood-ratio test that the commonest pattern is no more likely than the next, along the last axis."""
     top = np.sort(counts, axis=-1)[..., -2:]
     statistic = np.maximum(2 * special.xlogy(top, top / top.mean(axis=-1, keepdims=True)).sum(axis=-1), 0)
-    return PatternTest(statistic, special.chdtrc(1, statistic))
+    return ChiSquare(statistic, 1)
 
 
 def pattern_exact_p_values(counts: Floats) -> Floats:

@@ -10,15 +10,11 @@ from scipy import special
 
 from tacostat.errors import InputError
 from tacostat.stats.batches import batches
-from tacostat.stats.goodness_of_fit import (
-    ChiSquareFit,
-    Fit,
-    anderson_statistic,
-    kolmogorov_distance,
-)
+from tacostat.stats.goodness_of_fit import Fit, anderson_statistic, kolmogorov_distance
 from tacostat.stats.moments import Moments, binary_unit, require_finite, standardised
 from tacostat.stats.rounding import spread_ties
 from tacostat.stats.simulation import simulate_null, simulated_p_value
+from tacostat.stats.tails import ChiSquare
 from tacostat.stats.ties import Floats
 from tacostat.work_budget import track
 
@@ -54,13 +50,13 @@ def shapiro_wilk(x: Floats) -> Fit:
     return _shapiro_wilk(_scores(x, "Shapiro-Wilk", SHAPIRO_SIZES[0]))
 
 
-def dagostino_pearson(x: Floats) -> ChiSquareFit:
+def dagostino_pearson(x: Floats) -> ChiSquare:
     fit = _dagostino_pearson(_scores(x, "D'Agostino-Pearson", DAGOSTINO_MINIMUM))
     require_finite(fit.statistic)
-    return ChiSquareFit(fit.statistic, fit.p_value, 2)
+    return fit
 
 
-def dagostino_calibrated(fit: Fit | ChiSquareFit, size: int) -> Floats:
+def dagostino_calibrated(fit: ChiSquare, size: int) -> Floats:
     """Find K²'s p-value among simulated normal samples, since χ² rejects too often unless the sample is large."""
     return simulated_p_value(fit.statistic, _dagostino_null(size)) if size <= DAGOSTINO_SIMULATED else fit.p_value
 
@@ -163,18 +159,18 @@ def _shapiro_wilk(scores: Floats) -> Fit:
     return Fit(np.asarray(test.statistic), np.asarray(test.pvalue))
 
 
-def _dagostino_pearson(scores: Floats) -> Fit:
+def _dagostino_pearson(scores: Floats) -> ChiSquare:
     from scipy import stats
 
-    test = stats.normaltest(scores, axis=-1)
-    return Fit(np.asarray(test.statistic), np.asarray(test.pvalue))
+    return ChiSquare(np.asarray(stats.normaltest(scores, axis=-1).statistic), 2)
 
 
 @lru_cache(maxsize=_SIMULATIONS_KEPT)
 def _dagostino_null(size: int) -> Floats:
-    return simulate_null(
-        lambda rng, shape: _dagostino_pearson(rng.standard_normal(shape)).statistic, size, DAGOSTINO_SAMPLES, 0
-    )
+    def statistics(rng: np.random.Generator, shape: tuple[int, int]) -> Floats:
+        return np.asarray(_dagostino_pearson(rng.standard_normal(shape)).statistic)
+
+    return simulate_null(statistics, size, DAGOSTINO_SAMPLES, 0)
 
 
 def _lilliefors(values: Floats, distribution: FittedDistribution, samples: int, seed: int) -> Fit:

@@ -1,5 +1,6 @@
 """From the tails of a null distribution to a p-value, by one rule for every test."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,18 @@ RankMethod = Literal["auto", "exact", "asymptotic", "classic"]
 MethodUsed = Literal["exact", "asymptotic"]
 
 CLASSIC_LIMIT = 49
+
+
+@dataclass(frozen=True, slots=True)
+class ChiSquare:
+    """One or many statistics that are referred to the upper tail of χ²."""
+
+    statistic: Floats | float
+    df: int
+
+    @property
+    def p_value(self) -> Floats:
+        return np.asarray(special.chdtrc(self.df, self.statistic))
 
 
 def p_value(lower: ArrayLike, upper: ArrayLike, alternative: Alternative) -> Floats:

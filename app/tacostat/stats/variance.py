@@ -1,25 +1,17 @@
 """Tests of equal variances. The batched forms give NaN where a test cannot be made; the single ones refuse."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from tacostat.errors import InputError
 from tacostat.stats.anova import FTest, one_way_anovas
-from tacostat.stats.moments import Moments, require_finite
+from tacostat.stats.moments import Moments, require_finite, row_medians
+from tacostat.stats.tails import ChiSquare
 from tacostat.stats.ties import Floats, difference
 
 Center = Literal["median", "mean"]
-
-
-@dataclass(frozen=True, slots=True)
-class Bartlett:
-    statistic: Floats
-    p_value: Floats
-    df: int
 
 
 def levene(groups: Sequence[Floats], *, center: Center = "median") -> FTest:
@@ -40,7 +32,7 @@ def levene_tests(values: Floats) -> FTest:
     return one_way_anovas(Moments(distances.count, spread, distances.deviation))
 
 
-def bartlett(groups: Sequence[Floats]) -> Bartlett:
+def bartlett(groups: Sequence[Floats]) -> ChiSquare:
     _require_pairs(groups, "Bartlett")
     moments = Moments.of_groups(groups)
     if (moments.deviation == 0).any():
@@ -50,7 +42,7 @@ def bartlett(groups: Sequence[Floats]) -> Bartlett:
     return test
 
 
-def bartlett_tests(groups: Moments) -> Bartlett:
+def bartlett_tests(groups: Moments) -> ChiSquare:
     """Run Bartlett's tests. Groups lie along the last axis."""
     freedom, k = groups.count - 1, groups.count.shape[-1]
     total = freedom.sum(axis=-1)
@@ -60,7 +52,7 @@ def bartlett_tests(groups: Moments) -> Bartlett:
         logs -= logs.max(axis=-1, keepdims=True)
         spread = total * np.log((freedom * np.exp(logs)).sum(axis=-1) / total) - (freedom * logs).sum(axis=-1)
         statistic = np.maximum(spread, 0) / (1 + ((1 / freedom).sum(axis=-1) - 1 / total) / (3 * (k - 1)))
-    return Bartlett(np.asarray(statistic), special.chdtrc(k - 1, statistic), k - 1)
+    return ChiSquare(statistic, k - 1)
 
 
 def _require_pairs(groups: Sequence[Floats], test: str) -> None:
@@ -69,12 +61,5 @@ def _require_pairs(groups: Sequence[Floats], test: str) -> None:
 
 
 def _distances(values: Floats, center: Center) -> Floats:
-    if center == "mean":
-        centre = Moments.of(values).mean[..., None]
-    else:
-        rising = np.sort(values, axis=-1)
-        count = np.count_nonzero(~np.isnan(values), axis=-1, keepdims=True)
-        low, high = (np.take_along_axis(rising, position, axis=-1) for position in ((count - 1) // 2, count // 2))
-        with np.errstate(invalid="ignore"):
-            centre = low / 2 + high / 2
+    centre = (Moments.of(values).mean if center == "mean" else row_medians(values))[..., None]
     return np.where(np.isinf(values), np.inf, np.abs(difference(values, centre)))

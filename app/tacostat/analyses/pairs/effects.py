@@ -8,7 +8,8 @@ from scipy import special
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import as_effect, gains, run_gains, tied_runs
-from tacostat.stats.hodges_lehmann import hodges_lehmann, pseudomedian, row_medians
+from tacostat.stats.hodges_lehmann import hodges_lehmann, pseudomedian
+from tacostat.stats.moments import row_medians
 from tacostat.stats.parametric import correlated_variance
 from tacostat.stats.quantiles import quantile_interval
 from tacostat.stats.ties import Floats

@@ -10,7 +10,7 @@ from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
 from tacostat.analyses.phrases import adjustment_name, differences_text, marks_text
 from tacostat.document import Mark, Style, Table
-from tacostat.stats.hodges_lehmann import row_medians
+from tacostat.stats.moments import row_medians
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.ties import Floats
 

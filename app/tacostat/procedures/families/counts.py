@@ -15,7 +15,6 @@ from tacostat.procedures.result_builders import (
     with_sides,
 )
 from tacostat.stats import counts
-from tacostat.stats.ties import Floats
 
 _ONCE = "The observations are independent, and each is counted once."
 
@@ -28,17 +27,13 @@ class RankedTable(SidedTable):
     method: Method = "auto"
 
 
-def _pearson(test: counts.ChiSquare, table: Floats, **values: float) -> ProcedureResult:
-    return allowing_for_small_counts(chi_square(test.statistic, test.p_value, test.df, **values), table)
-
-
 def _contingency(request: CountTable, _: RunContext) -> ProcedureResult:
     found = counts.contingency_coefficient(request.table)
-    return _pearson(found.test, request.table, c=found.c, phi=found.phi)
+    return allowing_for_small_counts(chi_square(found.test, c=found.c, phi=found.phi), request.table)
 
 
 def _multinomial(request: CountTable, _: RunContext) -> ProcedureResult:
-    return _pearson(counts.multinomial_equality(request.table), request.table)
+    return allowing_for_small_counts(chi_square(counts.multinomial_equality(request.table)), request.table)
 
 
 def _fisher(request: SidedTable, _: RunContext) -> ProcedureResult:

@@ -115,7 +115,7 @@ def _shapiro_wilk(request: OneSample, context: RunContext) -> ProcedureResult:
 
 def _dagostino_pearson(request: OneSample, context: RunContext) -> ProcedureResult:
     test, size = normality.dagostino_pearson(request.x), len(request.x)
-    result, spread = chi_square(test.statistic, test.p_value, test.df), normality.unrounded(request.x)
+    result, spread = chi_square(test), normality.unrounded(request.x)
     methods = [f"comes from {normality.DAGOSTINO_SAMPLES:,} simulated samples"] * (
         size <= normality.DAGOSTINO_SIMULATED
     )
@@ -165,7 +165,7 @@ def _chi_square(request: CellsRequest, _: RunContext) -> ProcedureResult:
     test = goodness_of_fit.chi_square_fit(
         request.table, probabilities=request.probabilities, estimated=request.estimated
     )
-    result, cells = chi_square(test.statistic, test.p_value, test.df), len(request.table)
+    result, cells = chi_square(test), len(request.table)
     expected = request.table.sum() * (
         np.full(cells, 1 / cells) if request.probabilities is None else request.probabilities
     )

@@ -46,11 +46,6 @@ def _f(test: anova.FTest | anova.RepeatedMeasures) -> ProcedureResult:
     return f_test(test.statistic, test.p_value, test.df, test.df2)
 
 
-def _bartlett(request: Groups, _: RunContext) -> ProcedureResult:
-    test = variance.bartlett(request.groups)
-    return chi_square(test.statistic, test.p_value, test.df)
-
-
 _declare = partial(Procedure, sources=["sheskin2011"], example=examples.OPTIMISERS)
 
 FAMILY = Family(
@@ -142,7 +137,7 @@ FAMILY = Family(
             title="Bartlett test",
             question="Do several normal samples have the same variance?",
             request=Groups,
-            run=_bartlett,
+            run=lambda request, _: chi_square(variance.bartlett(request.groups)),
             statistic="χ²",
             definition="Compares the logarithm of the pooled variance with those of the groups' variances.",
             hypotheses=_VARIANCES,

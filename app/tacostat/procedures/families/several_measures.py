@@ -54,7 +54,7 @@ def _table(request: Measures, context: RunContext, counts: Floats, chances: Floa
 def _likelihood_ratio(request: Measures, context: RunContext) -> ProcedureResult:
     counts = pattern_counts(request.x, request.y)
     test = pattern_glrt(counts)
-    result = chi_square(test.statistic, test.p_value, test.df, counts=counts)
+    result = chi_square(test, counts=counts)
     result = with_calibrated(result, pattern_exact_p_values(counts), "is that of the exact sign test of the two counts")
     return with_table(result, _table(request, context, counts))
 

@@ -22,6 +22,7 @@ from tacostat.procedures.result_builders import (
 )
 from tacostat.stats import blocks
 from tacostat.stats.friedman import Omnibus, Ranking, friedman
+from tacostat.stats.tails import ChiSquare
 
 _ALIKE = Hypotheses("all algorithms perform alike", "the algorithms do not all perform alike")
 _AGREEMENT = Hypotheses("the rows rank the columns at random", "the rows agree on the columns' order")
@@ -34,11 +35,11 @@ class PageRequest(Matrix):
 
 
 def _as_chi_square(test: Omnibus) -> ProcedureResult:
-    return chi_square(test.chi_square, test.chi_square_p_value, test.df)
+    return chi_square(ChiSquare(test.chi_square, test.df))
 
 
 def _as_concordance(test: Omnibus) -> ProcedureResult:
-    return chi_square(test.chi_square, test.chi_square_p_value, test.df, w=test.concordance)
+    return chi_square(ChiSquare(test.chi_square, test.df), w=test.concordance)
 
 
 def _as_f(test: Omnibus) -> ProcedureResult:
@@ -69,7 +70,7 @@ def _page(request: PageRequest, _: RunContext) -> ProcedureResult:
 
 def _durbin(request: GappedMatrix, _: RunContext) -> ProcedureResult:
     found = blocks.durbin(request.matrix)
-    return chi_square(found.test.statistic, found.test.p_value, found.test.df, w=found.concordance)
+    return chi_square(found.test, w=found.concordance)
 
 
 _declare = partial(Procedure, uses="order", hypotheses=_ALIKE, assumptions=BLOCKS, example=examples.CLASSIFIERS)

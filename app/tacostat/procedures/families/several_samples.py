@@ -41,12 +41,12 @@ class ControlRequest(Groups):
 def _kruskal_wallis(request: RankedGroups, context: RunContext) -> ProcedureResult:
     test = kruskal_wallis(request.groups, direction=request.direction)
     names = context.headings("groups", len(request.groups))
-    return with_mean_ranks(chi_square(test.statistic, test.p_value, test.df), test.mean_ranks, names, request.direction)
+    return with_mean_ranks(chi_square(test), test.mean_ranks, names, request.direction)
 
 
 def _extended_median(request: Groups, _: RunContext) -> ProcedureResult:
     test, table = medians.extended_median(request.groups), medians.median_table(request.groups)
-    return allowing_for_small_counts(chi_square(test.statistic, test.p_value, test.df), table)
+    return allowing_for_small_counts(chi_square(test), table)
 
 
 def _jonckheere(request: TrendRequest, _: RunContext) -> ProcedureResult:
