@@ -56,7 +56,7 @@ def test_saved_results_never_pool_with_an_upload_of_the_same_name():
 
 
 def test_limits_hold_for_all_inputs_together():
-    with pytest.raises(TooLargeError, match="4 algorithms"):
+    with pytest.raises(TooLargeError, match="together: more than 3 algorithms"):
         combine(
             DataRequest.from_fields({}, UPLOADS), [table_results("alg,F1\nB,7")], Context(Settings(max_algorithms=3))
         )
