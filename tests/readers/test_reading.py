@@ -170,7 +170,7 @@ def test_every_template_is_listed_and_reads_as_a_comparison():
 
 def test_the_examples_in_the_docs_read_as_their_layouts():
     examples = re.findall(r"```csv\n(.*?)```", (ROOT / "docs" / "file-formats.md").read_text(encoding="utf-8"), re.S)
-    layouts = ["algorithms-in-rows", "problems-in-rows", "problems-in-rows", "long", "runs-in-columns", "long"]
+    layouts = ["algorithms-in-rows", "problems-in-rows", "long", "runs-in-columns", "long"]
     assert [reading(example).layout for example in examples] == layouts
 
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+from tacostat.readers.vocabulary import is_measure
+
 
 class Kind(IntEnum):
     """What a cell holds. From NUMBER on, it is a number of some kind."""
@@ -73,6 +75,7 @@ _TIME_OF_DAY = re.compile(r"(?!00)[0-2]\d:\d\d:")
 _TYPOGRAPHY = str.maketrans("−–－＋．，％（）’", "---+.,%()'")
 _OTHER = {".": ",", ",": "."}
 _LONGEST_NUMBER = 120
+_HEADERS = 50
 LONGEST_NAME = 200
 _WORD = math.nan, Kind.WORD
 
@@ -105,8 +108,8 @@ class _Evidence:
         self.decimal = set(decimal_marks)
         self.thousands: set[str] = set()
         self.signs = False
-        self.amounts = False
-        """Some number with a unit was measured: it is no round limit such as 10s, and no time of day."""
+        self.amounts = self.round_amounts = False
+        """Numbers with units were seen. Round ones such as 10s are names, unless a header says they were measured."""
 
     def settle(self, doubt: _Doubt, doubted: set[str]) -> tuple[float, Kind]:
         other = _OTHER[doubt.mark]
@@ -127,6 +130,8 @@ def read_texts(
     readings = [_reading(text, evidence) for text in texts]
     doubted = {reading.mark for reading in readings if isinstance(reading, _Doubt)}
     values, kinds = [], []
+    if evidence.round_amounts and not evidence.amounts:
+        evidence.amounts = any(map(is_measure, texts[:_HEADERS]))
     for text, reading in zip(texts, readings, strict=True):
         if not isinstance(reading, _Doubt):
             value, kind = reading
@@ -163,7 +168,9 @@ def _reading(text: str, evidence: _Evidence) -> tuple[float, Kind] | _Doubt:
     if numbers := numbers_in(text):
         return numbers[-1], Kind.SERIES
     if len(text) <= _LONGEST_NUMBER and (amount := amount_in(text)):
-        evidence.amounts |= not _TIME_OF_DAY.match(text) and (amount[0] % 5 > 0 and amount[0] not in (1, 2))
+        if not _TIME_OF_DAY.match(text):
+            evidence.round_amounts = True
+            evidence.amounts |= amount[0] % 5 > 0 and amount[0] not in (1, 2)
         return amount[0], Kind.UNIT
     if infinity := _INFINITY.fullmatch(text):
         return float(f"{infinity[1]}inf"), Kind.NUMBER

@@ -208,6 +208,7 @@ def is_measure(header: str) -> bool:
     return (
         (not is_function(header) or _is_f_score(header))
         and plain(header).count(" ") < 8
+        and not is_budget_header(header)
         and (is_known_measure(header) or is_value_header(header) or _is_measure(header))
     )
 

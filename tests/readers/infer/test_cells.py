@@ -83,3 +83,16 @@ def test_a_row_without_results_is_no_title():
 def test_settings_between_the_words_that_all_names_share():
     files = {f"exp_env_{p}_steps_9_lr_{a}.csv": "run,cost\n1,3\n2,4" for a in ("lo", "hi") for p in ("u", "v_w")}
     assert answered(files, "Algorithms: lo, hi (part 2 of the files) · Problems").problems == ("u", "v_w")
+
+
+def test_a_logs_units_are_converted_too():
+    log = "Algorithm: A\nproblem: u, time: 900 ms\nproblem: v, time: 2s\nAlgorithm: B\nproblem: u, time: 1.5 s\n"
+    assert runs_of(reading({"t.log": log})) == {"A|u|time": [0.9], "A|v|time": [2], "B|u|time": [1.5]}
+
+
+def test_results_under_two_time_limits_are_not_pooled():
+    cells = [(a, p, limit) for a in "AB" for p in "uv" for limit in (60, 600)]
+    data = "solver,instance,cost,time_limit\n" + "\n".join(
+        f"{a},{p},{n * 5 % 8},{t}" for n, (a, p, t) in enumerate(cells)
+    )
+    assert len(answered(data, "Part of the problem").problems) == 4

@@ -27,8 +27,9 @@ _LONGEST_LINE = 5_000
 _LONGEST_KEY = 60
 _MOST_COUNTS = 5
 _NUMBER = r"(?:[-+]?(?:\d+(?:[.,]\d+)?|\.\d+)\.?(?:[eE][-+]?\d+)?|[-+]?(?i:nan|inf(?:inity)?))"
-_VALUE = re.compile(rf"({_NUMBER}%?)(?: ?(?:±|\+/-) ?{_NUMBER}%?)?(?:/\d+|[mµun]?s|secs?|min|[kKMG]?B)?(?=\s|$)")
-_UNIT = re.compile(r"(?:[mµun]?s|secs?|seconds|min|%|[KMG]B)(?:\s+|$)")
+_UNITS = r"[mµun]?s|secs?|seconds|min|[kKMG]B"
+_VALUE = re.compile(rf"({_NUMBER}%?)(?: ?(?:±|\+/-) ?{_NUMBER}%?)?(?:/\d+|B|({_UNITS}))?(?=\s|$)")
+_UNIT = re.compile(rf"({_UNITS}|%)(?:\s+|$)")
 _BARE_NUMBERS = re.compile(rf"^{_NUMBER}$|(?<!\S){_NUMBER}\s+{_NUMBER}(?!\S)|^[^:=]*\d,-?[\d.]+$")
 _COUNTED = re.compile(r"(?<!\w)([^\W\d_][^\W\d]*+)\.? ?[#\[]? ?(?<=[ #\[])(\d+)(?: ?(?:/|of) ?\d+)?[\])]?(?=\s|$)\s*")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
@@ -153,8 +154,8 @@ def _value(piece: str, *, last: bool) -> Pair:
     if number := _VALUE.match(piece):
         rest = piece[number.end() :].strip()
         unit = _UNIT.match(rest)
-        percent = "%" if rest.startswith("%") else ""
-        return number[1].rstrip(".") + percent, "" if last else rest[unit.end() :] if unit else rest
+        ending = number[2] or (unit[1] if unit else "%" if rest.startswith("%") else "")
+        return number[1].rstrip(".") + ending, "" if last else rest[unit.end() :] if unit else rest
     if last:
         return piece, ""
     value, _, rest = piece.partition(" ")

@@ -27,6 +27,7 @@ from tacostat.readers.spelling import LONGEST_NAME
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
+    is_budget_header,
     is_code_header,
     is_error_header,
     is_evaluations_header,
@@ -345,7 +346,12 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
             continue
         size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
         beside_measures = first_measure is not None
-        declared = size or is_setting_header(name) or (first_measure is not None and column < first_measure)
+        declared = (
+            size
+            or is_setting_header(name)
+            or is_budget_header(name)
+            or (first_measure is not None and column < first_measure)
+        )
         if declared or ((beside_measures or column == draft.columns[0]) and _has_repeats(draft, column)):
             _try_as_setting(draft, column, size=size, declared=declared, beside_measures=beside_measures)
 
