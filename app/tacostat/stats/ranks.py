@@ -48,9 +48,9 @@ def ranks_of_sorted(ordered: NDArray[np.number]) -> tuple[Floats, NDArray[np.int
     ranks[...] = np.arange(1, width + 1)
     if repeats.any():
         # Only the values in ties are visited, and they are mostly few.
-        repeats = repeats.ravel()
-        tied = np.flatnonzero(repeats | np.append(repeats[1:], False))
-        firsts = np.flatnonzero(~repeats[tied])
+        flat = repeats.ravel()
+        tied = np.flatnonzero(flat | np.append(flat[1:], False))
+        firsts = np.flatnonzero(~flat[tied])
         lengths = np.diff(firsts, append=len(tied))
         ranks.ravel()[tied] = np.repeat(ranks.ravel()[tied[firsts]] + (lengths - 1) / 2, lengths)
         sizes.ravel()[tied] = np.repeat(lengths, lengths)
