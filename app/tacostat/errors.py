@@ -34,9 +34,11 @@ class Question:
 class InputError(ValueError):
     """Bad input. The message says where it is and what to do; `questions` offer the ways to go on."""
 
-    def __init__(self, message: str, questions: Sequence[Question] = ()) -> None:
+    def __init__(self, message: str, questions: Sequence[Question] = (), *, field: str | None = None) -> None:
         super().__init__(message)
         self.questions = list(questions)
+        self.field = field
+        """The request's field that is at fault, if one is, so that a form can show the message beside it."""
 
 
 class TooLargeError(InputError):

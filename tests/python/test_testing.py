@@ -122,3 +122,8 @@ def test_runs_meet_a_stored_algorithms_and_are_not_gathered_twice(monkeypatch):
 def test_stored_algorithms_need_their_benchmark(data):
     with pytest.raises(tacostat.InputError, match="stored needs a benchmark"):
         tacostat.run_test("sign", data, stored="DE")
+
+
+def test_a_wrong_direction_is_quoted_as_it_was_given():
+    with pytest.raises(tacostat.InputError, match='direction cannot be "up"'):
+        tacostat.run_test("mann-whitney", x=[1, 2], y=[3, 4], direction="up")

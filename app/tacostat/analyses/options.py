@@ -26,6 +26,16 @@ Tolerance = Annotated[
 ]
 
 
+def checked_directions(settings: tuple[str, ...]) -> tuple[str, ...]:
+    """Check the values of an option `direction`."""
+    pairs = [split_setting(setting) for setting in settings]
+    if any(direction not in ("auto", "min", "max") for _, direction in pairs):
+        raise ValueError("it should be auto, min or max, or METRIC=min or METRIC=max")
+    if {(None, "min"), (None, "max")} <= set(pairs):
+        raise ValueError("it should not be both min and max; name a metric, as in METRIC=max")
+    return settings
+
+
 class ReportOptions(BaseModel):
     """What every report takes. `picks` names the part of the data from which a form offers choices."""
 
@@ -69,15 +79,7 @@ class ReportOptions(BaseModel):
         """None lets the digits follow the data."""
         return self.precision if "precision" in self.model_fields_set else None
 
-    @field_validator("direction")
-    @classmethod
-    def _check_direction(cls, settings: tuple[str, ...]) -> tuple[str, ...]:
-        pairs = [split_setting(setting) for setting in settings]
-        if any(direction not in ("auto", "min", "max") for _, direction in pairs):
-            raise ValueError("it should be auto, min or max, or METRIC=min or METRIC=max")
-        if {(None, "min"), (None, "max")} <= set(pairs):
-            raise ValueError("it should not be both min and max; name a metric, as in METRIC=max")
-        return settings
+    _check_direction = field_validator("direction")(checked_directions)
 
     @field_serializer("direction")
     def _show_direction(self, settings: tuple[str, ...]) -> str | tuple[str, ...]:

@@ -86,7 +86,7 @@ def single_value(fields: Fields, name: str) -> str | None:
     """Give an option's one value, or None if it is blank. Refuse different values."""
     given = {value.strip() for value in fields.get(name, ())} - {""}
     if len(given) > 1:
-        raise InputError(f"The option {name} was given {len(given)} times; give it once.")
+        raise InputError(f"The option {name} was given {len(given)} times; give it once.", field=name)
     return given.pop() if given else None
 
 
@@ -108,4 +108,6 @@ def parse(model: type[Model], fields: Fields) -> Model:
         reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
         if not first["loc"]:
             raise InputError(f"{reason}.") from None
-        raise InputError(f'The option {first["loc"][0]} cannot be "{str(first["input"])[:100]}": {reason}.') from None
+        name, wrong = str(first["loc"][0]), first["input"]
+        shown = ", ".join(wrong) if isinstance(wrong, list) else str(wrong)
+        raise InputError(f'The option {name} cannot be "{shown[:100]}": {reason}.', field=name) from None

@@ -1,14 +1,13 @@
 """Saving uploads under My Results, and changing what is saved."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from tacostat.analyses.direction import decide, directions_of, require_known_metrics
-from tacostat.analyses.options import ReportOptions
+from tacostat.analyses.options import ReportOptions, checked_directions
 from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.errors import InputError
 from tacostat.readers import ReadOptions, Upload, read
@@ -26,14 +25,6 @@ from tacostat.work_budget import expect
 NO_DIMENSION = "none"
 _DIMENSION = re.compile(r"(?:d|dim|dimension)?\s*=?\s*([1-9][0-9]{0,8})\s*d?", re.IGNORECASE)
 _KEPT_DIMENSION = "The new file states no dimension; {} was kept from the results that it replaced."
-
-
-class FieldError(InputError):
-    """Bad input in one field of `SaveOptions`, beside which a form can show it."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
 
 
 class SaveOptions(BaseModel):
@@ -54,6 +45,8 @@ class SaveOptions(BaseModel):
         "METRIC=max for one metric. The word auto clears it.",
     )
 
+    _check_direction = field_validator("direction")(checked_directions)
+
     @field_validator("dimension", mode="before")
     @classmethod
     def _read_dimension(cls, typed: str) -> int | None:
@@ -73,12 +66,11 @@ def save(
     context: Context, account_id: int, uploads: Sequence[Upload], fields: Fields, *, key: str | None = None
 ) -> SavedResult:
     """Read the uploads and save them. The same `key` again returns what was saved the first time."""
-    options = _options(context, fields)
-    with _blaming("name"):
-        name = clean_label(options.name or "", "results")
+    options, reading = _parsed(context, fields)
+    name = clean_label(options.name or "", "results")
     if not uploads:
-        raise FieldError("file", "There is nothing to save. Give a file of results.")
-    content = _read(context, uploads, fields, name)
+        raise InputError("There is nothing to save. Give a file of results.", field="file")
+    content = _read(context, uploads, reading, name)
     content = _with_direction(_with_dimension(content, options.dimension), options.direction)
     content = replace(content, benchmark=options.benchmark)
     _require_benchmark_applies(context, content)
@@ -99,16 +91,17 @@ def update(
     own = context.store.saved_by(account_id)
     current = own.describe(saved_id)
     expect(current.size, "stored byte")
-    options = _options(context, fields)
-    has_dimension = "dimension" in options.model_fields_set
-    changes_meaning = bool(uploads or has_dimension or options.direction or "benchmark" in fields)
+    options, reading = _parsed(context, fields)
+    has_dimension, has_benchmark = (name in options.model_fields_set for name in ("dimension", "benchmark"))
+    changes_meaning = bool(uploads or has_dimension or options.direction or has_benchmark)
     if not (changes_meaning or options.name):
         raise InputError("There is nothing to change. Give a new file, name, benchmark, dimension or direction.")
-    if not uploads and (unused := parse(ReadOptions, fields).model_dump(exclude_defaults=True).keys() - {"name"}):
-        raise FieldError("file", f"The option {min(unused)} says how to read a file. Give the file again with it.")
-    with _blaming("name"):
-        name = options.name and clean_label(options.name, "results")
-    uploaded = _read(context, uploads, fields, name or current.name) if uploads else None
+    if not uploads and (unused := reading.model_dump(exclude_defaults=True)):
+        raise InputError(
+            f"The option {min(unused)} says how to read a file. Give the file again with it.", field="file"
+        )
+    name = options.name and clean_label(options.name, "results")
+    uploaded = _read(context, uploads, reading, name or current.name) if uploads else None
 
     def change(old: Content) -> Content:
         new = _replaced(old, uploaded, keep_dimension=not has_dimension) if uploaded else old
@@ -117,41 +110,30 @@ def update(
             new = _with_dimension(new, options.dimension)
         if options.direction:
             new = _with_direction(new, options.direction)
-        return replace(new, benchmark=options.benchmark if "benchmark" in fields else old.benchmark)
+        return replace(new, benchmark=options.benchmark if has_benchmark else old.benchmark)
 
     # The check can be slow and can read the database, so it runs before the account is locked.
-    if changes_meaning and (options.benchmark if "benchmark" in fields else current.benchmark):
+    if changes_meaning and (options.benchmark if has_benchmark else current.benchmark):
         _require_benchmark_applies(context, change(own.load(saved_id)))
     return own.change(saved_id, change, _quota(context), version=version, key=key)
 
 
-def _options(context: Context, fields: Fields) -> SaveOptions:
+def _parsed(context: Context, fields: Fields) -> tuple[SaveOptions, ReadOptions]:
+    """Parse a request. Its benchmark counts as set even where it was sent empty, which clears it."""
     require_known(fields, SaveOptions.model_fields | ReadOptions.model_fields)
-    with _blaming("dimension"):
-        parse(SaveOptions, {"dimension": fields.get("dimension", ())})
-    with _blaming("direction"):
-        parse(ReportOptions, {"direction": fields.get("direction", ())})
-    options = parse(SaveOptions, fields)
-    if options.benchmark is None:
-        return options
-    return options.model_copy(update={"benchmark": find_protocol(options.benchmark, context).id})
+    options, reading = parse(SaveOptions, fields), parse(ReadOptions, {**fields, "name": ()})
+    if "benchmark" in fields:
+        benchmark = options.benchmark and find_protocol(options.benchmark, context).id
+        options = options.model_copy(update={"benchmark": benchmark})
+    return options, reading
 
 
-@contextmanager
-def _blaming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise FieldError(field, str(error)) from None
-
-
-def _read(context: Context, uploads: Sequence[Upload], fields: Fields, name: str) -> Content:
-    options = parse(ReadOptions, {**fields, "name": [name]})
-    results = read(uploads, options, context.settings)
-    names_algorithm = results.algorithms == (name,) and not options.rename
+def _read(context: Context, uploads: Sequence[Upload], reading: ReadOptions, name: str) -> Content:
+    results = read(uploads, reading.model_copy(update={"name": name}), context.settings)
+    names_algorithm = results.algorithms == (name,) and not reading.rename
     if names_algorithm:
         # The file may give its algorithm this very name. Reading it under another one tells.
-        other = options.model_copy(update={"name": "B" if name == "A" else "A"})
+        other = reading.model_copy(update={"name": "B" if name == "A" else "A"})
         names_algorithm = read(uploads, other, context.settings).algorithms != (name,)
     return Content(name, None, results, Stated(names_algorithm))
 
@@ -181,10 +163,10 @@ def _with_dimension(content: Content, dimension: int | None) -> Content:
         stated = replace(content.stated, dimension=dimension)
         return replace(content, results=replace(results, notes=notes), stated=stated)
     if dimension is not None and dimension not in results.dimensions:
-        raise FieldError(
-            "dimension",
+        raise InputError(
             f"The file says that these results are at dimension {list_names(results.dimensions)}, not {dimension}. "
             "Leave the dimension empty.",
+            field="dimension",
         )
     filled = results.reslice(lambda part: replace(part, dimension=part.dimension or dimension))
     return replace(content, results=filled)
@@ -197,8 +179,10 @@ def _with_direction(content: Content, settings: Sequence[str]) -> Content:
     """
     if not settings:
         return content
-    with _blaming("direction"):
+    try:
         require_known_metrics(settings, content.results.metrics)
+    except InputError as error:
+        raise InputError(str(error), field="direction") from None
     known, directions = directions_of(content.results), {}
     by_metric = [setting for setting in settings if "=" in setting]
     for metric, evident in known.items():
@@ -215,11 +199,13 @@ def _require_benchmark_applies(context: Context, content: Content) -> None:
     try:
         conformed = _conformed(context, with_stated_directions(content), {"benchmark": [content.benchmark]})
     except InputError as error:
-        raise FieldError("benchmark", f"This benchmark does not apply. {error}") from None
+        raise InputError(f"This benchmark does not apply. {error}", field="benchmark") from None
     stated = {conformed.directions.get(part.metric) for part in conformed.measured_slices}
     if content.stated.directions and stated - {None, conformed.direction}:
         better = "higher" if conformed.direction == "max" else "lower"
-        raise FieldError("direction", f"On this benchmark {better} is better. Change the direction or the benchmark.")
+        raise InputError(
+            f"On this benchmark {better} is better. Change the direction or the benchmark.", field="direction"
+        )
 
 
 def _conformed(context: Context, results: Results, answers: Fields) -> Results:

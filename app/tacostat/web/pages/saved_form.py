@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import ValidationError
 
 from tacostat.errors import InputError
-from tacostat.service.saving import NO_DIMENSION, FieldError, SaveOptions, reading_options
+from tacostat.service.saving import NO_DIMENSION, SaveOptions, reading_options
 from tacostat.store import SavedResult
 from tacostat.web.pages.account_forms import Submission
 from tacostat.web.pages.inputs import Files
@@ -41,9 +41,11 @@ class ResultsForm:
     def to_save(self) -> Values:
         """Return the edits as the API's options. Refuse to go on without the files that the user meant to send."""
         if self.lost_files:
-            raise FieldError("file", "Nothing was saved, because your files are no longer here. Choose them again.")
+            raise InputError(
+                "Nothing was saved, because your files are no longer here. Choose them again.", field="file"
+            )
         if self.edits.get("name") == []:
-            raise FieldError("name", "Give the results a name.")
+            raise InputError("Give the results a name.", field="name")
         return {name: values or [_WHEN_EMPTIED[name]] for name, values in self.edits.items()}
 
 
