@@ -191,6 +191,10 @@ def is_setting_header(header: str) -> bool:
     return _is_setting(_NAMESPACE.sub("", header))
 
 
+def may_be_steps(header: str) -> bool:
+    return is_step_header(header) or is_iteration_header(header) or is_evaluations_header(header)
+
+
 def stated_direction(header: str) -> Literal["min", "max"] | None:
     """Return the direction that an arrow in a header gives."""
     return "max" if "↑" in header or "uparrow" in header else "min" if "↓" in header or "downarrow" in header else None
@@ -250,6 +254,13 @@ def statistic_of(text: str) -> str | None:
     """Return the statistic that a label names. `spread` stands for all that describes a result without being one."""
     match = _STATISTIC.fullmatch(plain(text))
     return match.lastgroup if match else None
+
+
+@_memoised
+def mentions_statistic(label: str) -> bool:
+    """Tell whether a label may be a statistic, or start or end with one. Most labels are ruled out so."""
+    words = plain(label).split()
+    return any(_STATISTIC.fullmatch(" ".join(part)) for n in (1, 2, 3) for part in (words[:n], words[-n:]))
 
 
 _is_summary = _one_of(
@@ -353,7 +364,7 @@ def budget_in(label: str) -> tuple[float, str] | None:
     if match is None:
         return None
     unit = match["unit"]
-    counts = not unit or is_step_header(unit) or is_iteration_header(unit) or is_evaluations_header(unit)
+    counts = not unit or may_be_steps(unit)
     return (float(match["number"]), "%" if label.endswith("%") else unit) if counts else None
 
 

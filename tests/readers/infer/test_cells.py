@@ -23,7 +23,7 @@ def test_one_unit_is_kept_and_several_become_seconds():
 def test_settings_with_a_unit_or_in_a_list_stay_names():
     rows = [f"A,{p},{setting},{n}.5 s" for n, (p, setting) in enumerate((p, s) for p in "uv" for s in ("10s", "[8 8]"))]
     data = "\n".join(["algorithm,problem,wobble,time", *rows])
-    assert reading(data + "\nB,u,10s,7 s").algorithms == ("A 10s", "A [8 8]", "B 10s")
+    assert answered(data + "\nB,u,10s,7 s", "Part of the algorithm").algorithms == ("A 10s", "A [8 8]", "B 10s")
 
 
 def test_a_list_may_hold_runs_or_folds():

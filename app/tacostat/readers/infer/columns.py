@@ -6,59 +6,46 @@ from collections import Counter
 import numpy as np
 
 from tacostat.readers.cells import EMPTY, NUMBER, SERIES, UNIT, WORD, Labels, in_columns
-from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
     NAME_ROLES,
-    NEARLY_ALL,
-    RUN_ROLES,
     Draft,
     Facet,
-    combined,
-    distinct,
     is_whole,
-    splits,
 )
 from tacostat.readers.infer.exports import known_export
-from tacostat.readers.infer.trends import SAMPLED_ROWS, steps_within, trend_of
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import Role
 from tacostat.readers.spelling import LONGEST_NAME
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
-    is_budget_header,
     is_code_header,
     is_error_header,
-    is_evaluations_header,
     is_failure,
     is_failure_header,
     is_flag,
     is_function,
     is_index_header,
-    is_iteration_header,
     is_measure,
     is_reference_header,
     is_remark_header,
     is_setting_header,
-    is_size_header,
     is_split_header,
     is_status_header,
     is_step_header,
     is_success,
     is_success_header,
     is_target_header,
+    may_be_steps,
     plain,
     role_at_end,
     role_of,
-    statistic_of,
 )
 
-_SAMPLE = 2_000
-_EDGE = 30
-"""Columns of numbers that label rows are among the first or the last."""
+SAMPLE = 2_000
 _WITH_UNIT = re.compile(r"[-+<>~(]?\d[\d.,]* ?(\D{0,8}|\(.*)")
-_BY_HEADER = "Its header says so."
+BY_HEADER = "Its header says so."
 
 
 def column_key(draft: Draft, column: int) -> str:
@@ -135,7 +122,7 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
             role, reason = _role_of_words(draft, column) if is_field else ("unknown", "")
             if is_field and not words[column]:
                 steps: Role = "milestone" if is_step_header(name) else "unknown"
-                role, reason = _role_of_numbers(draft, column, worded) or steps, _BY_HEADER
+                role, reason = _role_of_numbers(draft, column, worded) or steps, BY_HEADER
             add_label_column(draft, column, *((role, reason) if role not in (*taken, "unknown") else ()))
         elif not numbers[column] and not words[column]:
             if name and role_of(name) is None and not is_remark_header(name):
@@ -148,7 +135,7 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
             role, reason = _role_of_words(draft, column)
             add_label_column(draft, column, *((role, reason) if role not in taken else ()))
         elif repeats[name] == 1 and (named := _role_of_numbers(draft, column, worded)) and named not in taken:
-            add_label_column(draft, column, named, _BY_HEADER)
+            add_label_column(draft, column, named, BY_HEADER)
         elif (stack.levels and _is_index(draft, column, leading)) or (leading and _is_ruler(draft, column)):
             add_label_column(draft, column)
         elif not name and any(stack.names) and stack.names.count("") < len(stack.names) - 1:
@@ -169,7 +156,7 @@ def _copied_labels(draft: Draft) -> set[int]:
         if (
             first != column
             and name
-            and (role_of(name) or is_index_header(name) or _may_be_steps(name))
+            and (role_of(name) or is_index_header(name) or may_be_steps(name))
             and np.array_equal(body.values[:, first], body.values[:, column], equal_nan=True)
             and np.array_equal(body.codes[:, first], body.codes[:, column])
         ):
@@ -206,7 +193,7 @@ def _holds_words(draft: Draft, column: int, leading: bool) -> bool:
         return False
     if numbers:
         return bool((first and words >= numbers) or (leading and not name and words > numbers))
-    texts = [text for text in draft.body.take(slice(_SAMPLE)).labels(column).names[:20] if text]
+    texts = [text for text in draft.body.take(slice(SAMPLE)).labels(column).names[:20] if text]
     # `12 ms` and `timeout` are results that could not be read, and must not pass for remarks.
     flags = all(is_success(text) or text.lower() in ("false", "no") for text in texts)
     return first or flags or not name or not all(_WITH_UNIT.fullmatch(text) or is_failure(text) for text in texts)
@@ -217,16 +204,16 @@ def _role_of_words(draft: Draft, column: int) -> tuple[Role, str]:
     if column == 0 and name.lower() in RESAMPLE_CORNERS:
         return "problem", "The table is one of tsml's."
     if role := role_of(name) or role_at_end(name):
-        return ("unknown", "") if _names_header_row(draft, column) else (role, _BY_HEADER)
+        return ("unknown", "") if _names_header_row(draft, column) else (role, BY_HEADER)
     if is_remark_header(name) or plain(name) in ("start time", "end time"):
         return "ignored", "Its header says that it holds remarks."
     if is_error_header(name) and EMPTY in draft.body.kinds[:, column]:
-        return "status", _BY_HEADER
+        return "status", BY_HEADER
     if is_status_header(name) or _is_flag_header(name):
         texts = draft.body.labels(column).names
         if any(is_success(text) or is_failure(text) for text in texts[:50]) or "status" in name.lower():
-            return "status", _BY_HEADER
-    texts = [text for text in draft.body.take(slice(_SAMPLE)).labels(column).names[:8] if not is_flag(text)]
+            return "status", BY_HEADER
+    texts = [text for text in draft.body.take(slice(SAMPLE)).labels(column).names[:8] if not is_flag(text)]
     if any(map(is_success, texts)) and any(is_failure(text) or plain(text) == "unknown" for text in texts):
         return "status", "Its labels say whether a run succeeded."
     if max(map(len, texts), default=0) > LONGEST_NAME:
@@ -241,7 +228,7 @@ def _is_flag_header(name: str) -> bool:
 def _role_of_numbers(draft: Draft, column: int, worded: set[Role | None]) -> Role | None:
     """A column of results or counts may be headed `Model` or `models` too."""
     names = draft.stack.names
-    name, values = names[column], draft.body.values[:_SAMPLE, column]
+    name, values = names[column], draft.body.values[:SAMPLE, column]
     role = "problem" if column == 0 and name.lower() in RESAMPLE_CORNERS else role_of(name)
     if role is None:
         if column == 0 and name in ("F", "f") and not any(len(other) == 1 for other in names[1:]):
@@ -270,15 +257,15 @@ def _role_of_numbers(draft: Draft, column: int, worded: set[Role | None]) -> Rol
 def _is_index(draft: Draft, column: int, leading: bool) -> bool:
     """Tell whether a column only numbers the rows, by its header or by counting 1, 2, 3 in front."""
     stack = draft.stack
-    name, values = stack.names[column], draft.body.values[:_SAMPLE, column]
+    name, values = stack.names[column], draft.body.values[:SAMPLE, column]
     if not leading and not is_index_header(name):
         return False
     numeric = values[~np.isnan(values)]
-    if 2 * len(numeric) < np.count_nonzero(draft.body.kinds[:_SAMPLE, column] != EMPTY) or not is_whole(numeric):
+    if 2 * len(numeric) < np.count_nonzero(draft.body.kinds[:SAMPLE, column] != EMPTY) or not is_whole(numeric):
         return False
     if is_index_header(name) or name == "#":
         return (leading and column + 1 < len(stack.names)) or bool(name)
-    if not leading or len(stack.names) < 3 or len(numeric) < 3 or numeric[0] not in (0, 1) or _may_be_steps(name):
+    if not leading or len(stack.names) < 3 or len(numeric) < 3 or numeric[0] not in (0, 1) or may_be_steps(name):
         return False
     steps = np.diff(numeric)
     counts = ((steps == 1) | (numeric[1:] == numeric[0])).all() and (steps[:2] == 1).all()
@@ -290,9 +277,9 @@ def _is_index(draft: Draft, column: int, leading: bool) -> bool:
 def _is_ruler(draft: Draft, column: int) -> bool:
     """Tell whether a first column rises down the first table, mostly by one fixed step, as no result does."""
     name = draft.stack.names[column]
-    if name and (column or _may_be_steps(name) or is_measure(name) or is_function(name)):
+    if name and (column or may_be_steps(name) or is_measure(name) or is_function(name)):
         return False
-    values = draft.body.values[: min(_SAMPLE, int(np.searchsorted(draft.tables, 1))), column]
+    values = draft.body.values[: min(SAMPLE, int(np.searchsorted(draft.tables, 1))), column]
     steps = np.diff(values[np.isfinite(values)])
     if len(steps) < 6 or column + 1 == len(draft.stack.names) or not (steps >= 1).all():
         return False
@@ -311,147 +298,3 @@ def _set_scratch_aside(draft: Draft, column: int) -> None:
         )
     draft.unused[column] = "It has no header."
     draft.note(f"the column {draft.stack.letters(column)} has no header, and was left out.")
-
-
-def _may_be_steps(name: str) -> bool:
-    return is_step_header(name) or is_iteration_header(name) or is_evaluations_header(name)
-
-
-def ignore_outcomes(draft: Draft) -> None:
-    """Ignore a column of words, such as a tour, that is new in most rows and that the algorithms do not share."""
-    candidates = [facet for facet in draft.down("unknown") if facet.header and not facet.numbered]
-    algorithms = draft.groups(draft.down("algorithm"))
-    for facet in candidates if len(candidates) > 1 and distinct(algorithms) > 1 else ():
-        sharing = distinct(combined([algorithms, facet.codes], len(algorithms))) / len(facet.names)
-        many = 3 * len(facet.names) > len(algorithms) and len(facet.names) > 2 * distinct(algorithms)
-        if many and sharing < min(1.7, 0.6 * distinct(algorithms)) and not is_setting_header(facet.header):
-            facet.settle("ignored", "The algorithms do not share its labels.")
-
-
-def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
-    """Find the columns of numbers that tell rows apart by design: the steps of a log, and settings."""
-    names = draft.stack.names
-    repeats = Counter(names)
-    edges = draft.columns[:_EDGE] + draft.columns[_EDGE:][-_EDGE:]
-    numeric = (draft.body.kinds[:200] >= NUMBER).sum(axis=0)
-    free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and numeric[c]]
-    for column in sorted(free, key=lambda column: not is_step_header(names[column])):
-        if len(draft.columns) > 1 and draft.lacks("milestone") and _may_be_steps(names[column]):
-            _try_as_steps(draft, column)
-    first_measure = next((c for c in draft.columns if is_measure(names[c]) or statistic_of(names[c])), None)
-    lettered = sum(len(name) == 1 and name.upper() not in "NMD" for name in names) > 0
-    for column in free:
-        name = names[column]
-        if column not in draft.columns or len(draft.columns) < 2 or is_measure(name) or is_function(name):
-            continue
-        size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
-        beside_measures = first_measure is not None
-        declared = (
-            size
-            or is_setting_header(name)
-            or is_budget_header(name)
-            or (first_measure is not None and column < first_measure)
-        )
-        if declared or ((beside_measures or column == draft.columns[0]) and _has_repeats(draft, column)):
-            _try_as_setting(draft, column, size=size, declared=declared, beside_measures=beside_measures)
-
-
-def _has_repeats(draft: Draft, column: int) -> bool:
-    values = draft.body.values[:_SAMPLE, column].tolist()
-    return 2 * len(set(values)) <= len(values)
-
-
-def _keys(draft: Draft, *, identifiers: bool) -> Codes:
-    """Group the rows by their table and labels. A label that is different in every row would hide all else."""
-    facets = [
-        f for f in draft.facets if f.kind == "column" and f.varies and f.role not in ("ignored", "status", "reference")
-    ]
-    if not identifiers:
-        facets = [
-            f
-            for f in facets
-            if not f.is_open or (not (f.numbered and not f.header) and len(f.names) < NEARLY_ALL * len(f.codes))
-        ]
-    return combined([draft.tables, *(facet.codes for facet in facets)], len(draft.rows))
-
-
-def _try_as_steps(draft: Draft, column: int) -> None:
-    """`evaluations` or `iteration` is a milestone if it rises within each run, and else a result or a run's number."""
-    groups = _keys(draft, identifiers=False)[:SAMPLED_ROWS]
-    values = draft.body.values[:SAMPLED_ROWS, column]
-    steps = steps_within(groups, values)
-    moves = np.count_nonzero(steps)
-    wide = not any(is_measure(draft.stack.names[other]) for other in draft.columns if other != column)
-    rises = (moves > 2 or wide) and np.count_nonzero(steps > 0) > 0.7 * moves
-    if not moves or not (rises or _recurs(groups, draft.body.take(slice(SAMPLED_ROWS)).labels(column).codes)):
-        return
-    facet = add_label_column(draft, column, "milestone", "It rises within each run.")
-    for other in draft.facets:
-        # The position in a list of steps, or in the whole log, says no more than the step.
-        in_list = other.column is not None and draft.stack.grid.keys[other.column :] == ("index",)
-        if other.is_open and other.numbered and (in_list or len(other.names) == len(other.codes)):
-            other.settle("ignored", "It only counts the steps.")
-    if is_iteration_header(facet.header) and not draft.with_role(*RUN_ROLES):
-        results = [c for c in draft.columns if is_measure(draft.stack.names[c])] or draft.columns
-        trend = trend_of(groups, draft.values(results, SAMPLED_ROWS))
-        if trend == "none":
-            facet.settle("run", "The results do not improve along it.")
-        elif trend == "unsure":
-            facet.settle("unknown", "")
-    if facet.role != "unknown":
-        what = "hold milestones" if facet.role == "milestone" else "number the runs"
-        draft.note(f"{facet.title} was taken to {what}.")
-
-
-def repeating_columns(draft: Draft) -> list[int]:
-    """Return the first columns of numbers whose values all the algorithms share, as they share problems."""
-    algorithms, body = draft.groups(draft.down("algorithm") or draft.down("unknown")[:1])[:_SAMPLE], draft.body
-    columns = [c for c in draft.columns[:_EDGE] if draft.stack.names[c] and len(draft.columns) > 1]
-    return [c for c in columns if _recurs(algorithms, body.take(slice(_SAMPLE)).labels(c).codes)]
-
-
-def _recurs(groups: Codes, codes: Codes) -> bool:
-    """Tell whether the groups pass through the same few values, about equally often."""
-    counts = np.bincount(codes)
-    per_group = distinct(combined([groups, codes], len(codes))) / distinct(groups)
-    return bool(per_group > 1 and len(counts) <= 2 * per_group and 1 < np.median(counts) >= counts.max() / 4)
-
-
-def _try_as_setting(draft: Draft, column: int, *, size: bool, declared: bool, beside_measures: bool) -> None:
-    name, values = draft.stack.names[column], draft.body.values[:, column]
-    both_named = all(draft.down(role) for role in NAME_ROLES)
-    groups = _keys(draft, identifiers=not draft.down("algorithm"))
-    problems = (
-        draft.down("problem")
-        or [f for f in draft.facets if f.is_open and not f.numbered and draft.lacks("algorithm")][:1]
-    )
-    has_labels = any(facet.kind == "column" and facet.role in ("unknown", *NAME_ROLES) for facet in draft.facets)
-    if name.upper() == "D" and size and draft.lacks("dimension") and "M" not in draft.stack.names and is_whole(values):
-        add_label_column(draft, column, "dimension", _BY_HEADER)
-    elif not splits(groups, values):
-        tables = combined([draft.tables, *(facet.codes for facet in problems)], len(values))
-        if size and is_whole(values) and not (beside_measures and splits(tables, values)) and not both_named:
-            add_label_column(draft, column, "ignored", "Its header and whole numbers describe the instance.")
-    elif size and not has_labels:
-        add_label_column(draft, column, "problem", "Its header names a property of the instance.")
-    elif _is_designed(draft, groups, column, declared=declared):
-        add_label_column(draft, column)
-
-
-def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) -> bool:
-    """Tell whether rows that agree in every label differ in this column by design, and not by outcome."""
-    codes = draft.body.labels(column).codes
-    size, count = len(codes), int(codes.max()) + 1
-    cells = combined([groups, codes], size)
-    runs = np.bincount(cells)[cells]
-    balanced = runs.min() == runs.max()
-    if declared and distinct(groups) == 1:
-        return bool(balanced or 2 * count <= size)
-    problems, algorithms = (draft.groups(draft.down(role)) for role in ("problem", "algorithm"))
-    if distinct(problems) > 1 and distinct(combined([problems, codes], size)) >= 0.7 * distinct(problems) * count:
-        # An outcome may also take each value on every problem, but not equally often.
-        if declared or (distinct(problems) > 2 and not splits(combined([algorithms, codes], size), runs)):
-            return True
-    elif declared and draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes):
-        return True
-    return _recurs(groups, codes) and bool(declared or (balanced and 3 * count <= size + 3))

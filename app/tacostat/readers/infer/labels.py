@@ -104,10 +104,9 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
         return "metric", f"The table is an export of {draft.export or draft.stack.grid.format}."
     if facet.across and measures >= 0.5 and (measures == 1 or _has_other_names(draft, facet)):
         return "metric", "The labels name measures."
-    whole = all(len(plain(name).split()) < 4 for name in names[:_SAMPLED_LABELS])
     if measures > 0.5 and facet.varies and not facet.across and (facet.kind in ("column", "sheet") or measures == 1):
         return "metric", "The labels name measures."
-    if not facet.varies and facet.kind == "sheet" and whole and is_known_measure(names[0]):
+    if not facet.varies and facet.kind == "sheet" and plain(names[0]).count(" ") < 3 and is_known_measure(names[0]):
         return "metric", "The label names a measure."
     sample = [name for name in names[:_SAMPLED_LABELS] if name and not is_summary(name)]
     functions = are_functions(sample) or are_multiobjective(sample)
@@ -144,7 +143,7 @@ def _has_other_names(draft: Draft, header: Facet) -> bool:
 def _may_be_classifiers(draft: Draft, facet: Facet) -> bool:
     """Numbered functions have errors. Over accuracies, with no algorithm in sight, `F1` may be anything."""
     gains = any(plain(name).startswith(("acc", "auc")) for other in draft.with_role("metric") for name in other.names)
-    named = any(other.is_open and other.varies and not other.numbered for other in draft.facets if other is not facet)
+    named = any(other.varies and not other.numbered for other in draft.with_role("unknown") if other is not facet)
     return gains and facet.across and draft.lacks("algorithm") and not named and not draft.around.several
 
 

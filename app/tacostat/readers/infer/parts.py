@@ -19,6 +19,7 @@ from tacostat.readers.vocabulary import (
     is_known_measure,
     is_measure,
     is_qualifier,
+    mentions_statistic,
     metric_in,
     numbered_run,
     plain,
@@ -251,7 +252,7 @@ def _affix(text: str) -> tuple[str, str]:
 
 def _statistics(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     """A word such as `best` in one name is no statistic. A mean beside its deviation or its best is."""
-    if len(texts) > 2_000 and not any(_affix(text)[0] for text in texts[:50]):
+    if not any(map(mentions_statistic, texts if len(texts) < 2_000 else texts[:50])):
         return None
     pairs = list(map(_affix, texts))
     if not any(word for word, _ in pairs) or (facet.kind == "column" and not facet.varies and pairs[0][1]):
@@ -312,7 +313,7 @@ def _pieces(draft: Draft, facet: Facet, texts: list[str]) -> list[tuple[str, lis
 def _crossed(joint: str, texts: list[str], *, partly: bool, depth: int = 0) -> list[tuple[str, list[str]]]:
     labels = list(dict.fromkeys(texts))
     cuts = [_cuts(label) for label in labels] if len(labels) > 1 and depth < 3 else []
-    if not any(cuts):
+    if 2 * sum(map(bool, cuts)) <= len(cuts):
         return [(joint, texts)]
     candidates = [[own[at] if -len(own) <= at < len(own) else None for own in cuts] for at in (-1, 0, -2, 1, -3, 2)]
     candidates.append(_commonest_cuts(cuts))

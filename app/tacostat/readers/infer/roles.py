@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NoReturn
 
 from tacostat.errors import Choice
-from tacostat.readers.infer.columns import column_key, repeating_columns
+from tacostat.readers.infer.columns import column_key
 from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, Draft, Facet, nothing_to_compare
+from tacostat.readers.infer.numeric_labels import repeating_columns
 from tacostat.readers.infer.objections import objections
 from tacostat.readers.infer.readings import Reading, Undecided, all_readings
 from tacostat.readers.messages import quoted, some

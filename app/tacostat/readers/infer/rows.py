@@ -55,7 +55,7 @@ def drop_footers(draft: Draft) -> None:
     totals, proven = dict[int, str](), set[str]()
     for _, rows in _rows_by_table(draft):
         last = _label_of(facets, rows.stop - 1)
-        if last and all(np.count_nonzero(f.codes[rows] == f.codes[rows.stop - 1]) > 1 for f in facets):
+        if last and all(facet.codes[rows.stop - 1] in facet.codes[rows][:-1] for facet in facets):
             continue  # The last row has the labels of results.
         count = 0 if last else count_before_extremes(values[rows])
         if total := find_total(values[rows]):

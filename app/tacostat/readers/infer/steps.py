@@ -17,6 +17,8 @@ from tacostat.readers.infer import (
     structure,
 )
 from tacostat.readers.infer.draft import Draft, NothingLeftError, Surroundings
+from tacostat.readers.infer.name_checks import check_names
+from tacostat.readers.infer.numeric_labels import find_numeric_labels
 from tacostat.readers.infer.roles import settle_roles
 from tacostat.readers.infer.stated import Stated
 from tacostat.readers.limits import require_within
@@ -32,6 +34,7 @@ def new_draft(stack: Stack, stated: Stated, around: Surroundings) -> Draft:
 @np.errstate(all="ignore")
 def infer(draft: Draft, settings: Settings) -> None:
     """Fill in the draft. Raises `UnclearError` where only the user can say, and leaves what was settled by then."""
+    # Tell labels from values, and results from the rows around them.
     stated = columns.stated_columns(draft)
     columns.sort_columns(draft, stated)
     if not draft.columns:
@@ -43,18 +46,17 @@ def infer(draft: Draft, settings: Settings) -> None:
     rows.drop_footers(draft)
     rows.drop_summary_rows(draft)
     rows.fill_merged_cells(draft)
-    columns.ignore_outcomes(draft)
-    columns.find_numeric_labels(draft, stated)
+    find_numeric_labels(draft, stated)
     rows.fill_merged_sizes(draft)
     lists.unpack_lists(draft, settings)
 
+    # Collect the other facets, and give each its role: by its words, by how it relates to others, or by asking.
     context.add_context(draft)
     parts.add_headers(draft)
     parts.split_labels(draft)
     for facet in draft.with_role("statistic"):
         labels.choose_statistic(draft, facet, stated)
     labels.read_labels(draft)
-    structure.read_headers_of_sizes(draft)
     structure.drop_redundant(draft)
     structure.drop_copies(draft)
     structure.read_headers_of_settings(draft)
@@ -70,7 +72,7 @@ def infer(draft: Draft, settings: Settings) -> None:
     misfits.drop_misfits(draft, chosen=chosen)
     if not chosen:
         measures.choose_measures(draft, stated)
-    cell_checks.check_names(draft)
+    check_names(draft)
     runs.check_runs(draft)
     statuses.read_statuses(draft)
     cell_checks.check_cells(draft)

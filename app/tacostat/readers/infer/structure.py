@@ -30,6 +30,7 @@ from tacostat.readers.vocabulary import (
 )
 from tacostat.results.cube import occurrences
 
+_REPEATS = "Another facet has this role, and identifies each value already."
 _MOST_PASTED = 200_000
 _KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch", "cell")
 """From the facet whose labels make the best names to the one whose labels make the worst."""
@@ -38,6 +39,8 @@ _KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch", "cell
 def drop_redundant(draft: Draft) -> None:
     """Ignore the facets that tell no values apart beyond what the others do."""
     _drop_repeated_roles(draft)
+    _drop_repeated_runs(draft)
+    _drop_repeated_metrics(draft)
     lacking = any(draft.lacks(role) for role in NAME_ROLES) or not (
         draft.down("algorithm") or _across(draft, "algorithm")
     )
@@ -53,55 +56,50 @@ def _across(draft: Draft, role: Role) -> bool:
 
 
 def _drop_repeated_roles(draft: Draft) -> None:
-    """`dataset_id` beside `dataset`, or `seed` beside `fold`, adds nothing to the name."""
-    size = len(draft.rows)
-    for roles in (("algorithm",), ("problem",), ("dimension",), ("milestone",), RUN_ROLES[::-1]):
-        facets = [facet for facet in draft.with_role(*roles) if not facet.across]
-        if roles[0] != "fold":
-            facets.sort(key=lambda facet: (facet.in_context, not facet.varies, facet.numbered, -len(facet.names)))
-        kept = draft.down(*NAME_ROLES, *SLICE_ROLES) if roles[0] == "fold" else []
+    """`dataset_id` beside `dataset` adds nothing to the name."""
+    for role in (*NAME_ROLES, "dimension", "milestone"):
+        facets = [facet for facet in draft.with_role(role) if not facet.across]
+        facets.sort(key=lambda facet: (facet.in_context, not facet.varies, facet.numbered, -len(facet.names)))
+        kept: list[Facet] = []
         for position, facet in enumerate(facets):
-            shadowed = not facet.varies and facet.in_context and _across(draft, facet.role)
-            if position and facets[0].role == "fold" and facet.reason != BY_USER:
-                # Repetitions hold several folds each. A seed for each fold, or for each algorithm, is none.
-                names = draft.down(*NAME_ROLES, *SLICE_ROLES)
-                repeats = splits(draft.groups(names), facet.codes) and splits(
-                    draft.groups([*names, facet]), facets[0].codes
-                )
-                if not repeats or (position > 1 and not splits(draft.groups(kept), facet.codes)):
-                    facet.settle("ignored", "The folds have their own labels.")
-                else:
-                    kept.append(facet)
-            elif facet.reason != BY_USER and (shadowed or (position and not splits(draft.groups(kept), facet.codes))):
-                facet.settle("ignored", "Another facet has this role, and it tells no more apart.")
-            elif position and roles[0] in ("dimension", "milestone") and facet.reason != BY_USER:
+            shadowed = not facet.varies and facet.in_context and _across(draft, role)
+            if facet.reason != BY_USER and (shadowed or (position and not splits(draft.groups(kept), facet.codes))):
+                facet.settle("ignored", _REPEATS)
+            elif facet.reason != BY_USER and position and role not in NAME_ROLES:
                 facet.settle("unknown", "")
             else:
                 kept.append(facet)
-    for facet in draft.down("dimension"):
-        problems = draft.down("problem")
-        if (
-            facet.reason != BY_USER
-            and len(facet.names) > 2
-            and problems
-            and not splits(draft.groups(problems), facet.codes)
-        ):
+    problems = draft.down("problem")
+    for facet in draft.down("dimension") if problems else ():
+        if facet.reason != BY_USER and len(facet.names) > 2 and not splits(draft.groups(problems), facet.codes):
             facet.settle("ignored", "Each problem has a dimension of its own, so they are compared together.")
-    headers = [facet for facet in draft.facets if facet.across and facet.role in ("metric", "unknown")]
-    named = [f for f in headers if any(is_measure(name) and not is_value_header(name) for name in f.names)]
-    for facet in draft.with_role("metric"):
-        if facet.across or facet.reason == BY_USER:
-            continue
-        others = [
-            f for f in draft.with_role("metric") if f is not facet and (f.varies or not f.in_context) and not f.across
-        ]
-        earlier = [f for f in draft.with_role("metric") if f.in_context][:1] != [facet]
-        if facet.in_context and not facet.varies and (earlier or others or any(f.role == "metric" for f in named)):
+
+
+def _drop_repeated_runs(draft: Draft) -> None:
+    """Beside folds, only repetitions count, which hold several folds each. A seed for each fold is none."""
+    facets = [facet for facet in draft.with_role(*RUN_ROLES[::-1]) if not facet.across]
+    if len(facets) < 2:
+        return
+    names, (first, *others) = draft.down(*NAME_ROLES, *SLICE_ROLES), facets
+    kept = [] if first.role == "fold" else [first]
+    for facet in others:
+        adds = splits(draft.groups([*names, *kept]), facet.codes)
+        holds_folds = first.role != "fold" or splits(draft.groups([*names, facet]), first.codes)
+        if facet.reason == BY_USER or (adds and holds_folds):
+            kept.append(facet)
+        else:
+            facet.settle("ignored", _REPEATS)
+
+
+def _drop_repeated_metrics(draft: Draft) -> None:
+    """A measure in a file's name gives way to those that the table names."""
+    headers = (name for facet in draft.with_role("metric") if facet.across for name in facet.names)
+    named = any(is_measure(name) and not is_value_header(name) for name in headers)
+    facets = [facet for facet in draft.with_role("metric") if not facet.across]
+    for facet in facets:
+        has_rival = named or facet is not facets[0] or any(other.varies for other in facets)
+        if facet.in_context and not facet.varies and has_rival and facet.reason != BY_USER:
             facet.settle("ignored", "The table names its own measures.")
-        elif not facet.in_context and any(f.varies for f in named):
-            keys = combined((f.codes for f in draft.down(*NAME_ROLES)), size)
-            if not splits(keys, facet.codes):
-                facet.settle("ignored", "The headers name the measures.")
 
 
 def identifies(draft: Draft, facet: Facet) -> bool:
@@ -116,7 +114,7 @@ def identifies(draft: Draft, facet: Facet) -> bool:
 
 def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: bool) -> None:
     open_facets = [facet for facet in facets if facet.is_open]
-    if not open_facets:
+    if not open_facets or len(facets) == 1:
         return
     named = [f for f in facets if f.role in (*NAME_ROLES, "metric", "dimension")]
     # Seeds and steps that no two algorithms share would tell everything apart.
@@ -222,62 +220,37 @@ def note_decisions(draft: Draft) -> None:
         draft.note(f"these columns were left out: {some(headers)}.")
 
 
-def read_headers_of_sizes(draft: Draft) -> None:
-    """In a long table with no other name for its problems, their size is their name."""
-    shared = [f for f in draft.facets if f.is_open and f.varies and not f.across and not identifies(draft, f)]
-    for facet in shared if draft.lacks("problem") and draft.down("algorithm") else ():
-        if facet.numbered and is_size_header(facet.header) and all(len(f.names) <= len(facet.names) for f in shared):
-            facet.settle("problem", "Its header names a property of the instance.")
-
-
 def read_headers_of_settings(draft: Draft) -> None:
-    """A column that splits the results is part of a name: its header or its pattern may say of which."""
-    for facet in draft.facets:
-        if not facet.is_open or facet.kind != "column":
+    """A column that splits the results is part of a name, and its header may say of which."""
+    for facet in draft.with_role("unknown"):
+        if facet.kind != "column":
             continue
-        algorithms = draft.down("algorithm")
-        if _is_outcome(draft, facet):
-            facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
-        elif is_setting_header(facet.header) and not draft.lacks("algorithm") and not _across(draft, "algorithm"):
+        is_size = is_size_header(facet.header) or facet.header.upper() in ("N", "M")
+        if is_setting_header(facet.header) and not draft.lacks("algorithm") and not _across(draft, "algorithm"):
             facet.settle("algorithm", "Its header names a setting of the algorithm.")
-        elif plain(facet.header) == "size" or (
-            facet.numbered and (is_size_header(facet.header) or facet.header.upper() in ("N", "M"))
-        ):
+        elif plain(facet.header) == "size" or (facet.numbered and is_size):
             facet.settle("problem", "Its header names a property of the instance.")
-        elif algorithms and not draft.lacks("problem") and not facet.counts and not identifies(draft, facet):
-            groups = draft.groups(algorithms)
-            if distinct(combined([groups, facet.codes], len(groups))) <= distinct(groups) * len(
-                facet.names
-            ) / 2 + 1 and _recurs_on_problems(draft, facet):
-                facet.settle("algorithm", "Only some algorithms have its values.")
+        elif not facet.numbered and not _is_declared(facet) and _is_outcome(draft, facet):
+            facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
         if facet.role in NAME_ROLES and len(draft.with_role(facet.role)) > 1:
             draft.note(f"{facet.title} is part of the {facet.role}'s name.")
 
 
 def _is_outcome(draft: Draft, facet: Facet) -> bool:
     """Tell whether a column, such as a time stamp, would leave little to compare as a part of either name."""
-    if facet.numbered or _is_declared(facet) or not draft.down("problem"):
+    if not draft.down("problem"):
         return False
     algorithms, problems = draft.groups(draft.down("algorithm")), draft.groups(draft.down("problem", "dimension"))
 
-    def count(*columns: Codes) -> int:
-        return distinct(combined(columns, len(draft.rows)))
+    def density(rows: list[Codes], columns: list[Codes]) -> float:
+        """Return the share of the cells that would be filled, in a table with these algorithms and problems."""
+        filled, height, width = (distinct(combined(own, len(draft.rows))) for own in (rows + columns, rows, columns))
+        return filled / (height * width)
 
     if not draft.down("algorithm"):
-        return _header_is_open(draft) and count(problems, facet.codes) < 1.02 * count(problems)
-    filled, before = count(algorithms, problems, facet.codes), count(algorithms, problems)
-    density = max(
-        filled / (count(algorithms, facet.codes) * count(problems)),
-        filled / (count(problems, facet.codes) * count(algorithms)),
-    )
-    return density < 0.5 * before / (count(algorithms) * count(problems))
-
-
-def _recurs_on_problems(draft: Draft, facet: Facet) -> bool:
-    groups = draft.groups(draft.down("problem"))
-    return distinct(groups) > 1 and distinct(combined([groups, facet.codes], len(groups))) > 0.8 * distinct(
-        groups
-    ) * len(facet.names)
+        return _header_is_open(draft) and density([problems], [facet.codes]) * len(facet.names) < 1.02
+    best = max(density([algorithms, facet.codes], [problems]), density([algorithms], [problems, facet.codes]))
+    return best < density([algorithms], [problems]) / 2
 
 
 def add_row_positions(draft: Draft) -> None:

@@ -60,7 +60,7 @@ def find_total(values: Floats) -> Total | None:
 def _last_digit(number: float) -> float:
     """Return the place value of a number's last digit other than 0, of its first ten."""
     digits, _, exponent = f"{abs(number):.9e}".partition("e")
-    return float(f"1e{int(exponent) + 2 - len(digits.rstrip('0'))}") if exponent else 1.0
+    return 10.0 ** (int(exponent) + 2 - len(digits.rstrip("0"))) if exponent else 1.0
 
 
 def printed_units(numbers: list[float]) -> Floats:
