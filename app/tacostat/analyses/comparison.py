@@ -47,7 +47,7 @@ class Comparison:
     may_be_rounded: bool = False
     """Whether the last digits are in doubt. They are not once the user gives a tolerance."""
     first_gaps_fail: bool = False
-    first_rounded_well: bool = False
+    rounding_favoured_first: bool = False
     """For checking a lead: in each pair, the first algorithm's gaps are failures, or all rounding favoured it."""
     most_runs: int | None = None
     """Replaces the mean of more runs than this by that of a seeded sample of so many."""
@@ -151,7 +151,7 @@ class Comparison:
         return np.asarray(fewer * (unequal & (fewer > 1) & (self.aggregate == "mean")))
 
     def with_most_runs(self, runs: int) -> Self:
-        """The same comparison, on the same scale, as if no cell had more runs than this."""
+        """Give the same comparison, on the same scale, as if no cell had more runs than this."""
         return replace(self, most_runs=runs, differences=self.scale)
 
     @cached_property
@@ -173,7 +173,7 @@ class Comparison:
     @cached_property
     def rounding_against_first(self) -> Self:
         """The same with floating-point noise as 0, and with rounding counted against each pair's first, as are gaps."""
-        return replace(self.without_noise, first_gaps_fail=bool(self.doubted.any()), first_rounded_well=True)
+        return replace(self.without_noise, first_gaps_fail=bool(self.doubted.any()), rounding_favoured_first=True)
 
     @cached_property
     def without_noise(self) -> Self:

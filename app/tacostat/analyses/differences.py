@@ -33,7 +33,7 @@ def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
         batch, start = slice(start, start + len(rows)), start + len(rows)
         if comparison.widens_ties:
             rows[comparison.too_close(losses.T[columns[batch, 0]], losses.T[columns[batch, 1]], pairs[batch])] = 0
-        if comparison.first_rounded_well:
+        if comparison.rounding_favoured_first:
             values, errors = losses.T[columns[batch]], comparison.rounding_errors.T[pairs[batch]]
             # Where all runs of the one printed longer end at one value, the other's tie with it is the same optimum.
             longer = np.take_along_axis(pairs[batch], errors.argmin(axis=1), axis=1)
@@ -105,7 +105,7 @@ def tied_runs(comparison: Comparison, groups: NDArray[np.intp]) -> Floats:
             middle = np.nansum(centres, axis=1, keepdims=True) / (~np.isnan(centres)).sum(axis=1, keepdims=True)
         formats = _formats(comparison.printing, groups, losses)
         cut = formats.coarsest(axis=1).rounded(losses, middle[..., None])
-        if not comparison.first_rounded_well:
+        if not comparison.rounding_favoured_first:
             return cut
         # Each value that the shorter format can spell moves to the end of its range that is worse for the first.
         first, second = (formats[:, [member]].errors(losses) for member in (0, 1))
@@ -125,7 +125,7 @@ def run_gains(comparison: Comparison, pairs: Pairs, *, relative: bool = False) -
     found = (relative_difference if relative else difference)(first, second)
     if comparison.widens_ties:
         found[comparison.too_close(first, second, pairs)] = 0
-    if comparison.first_rounded_well and comparison.printing:
+    if comparison.rounding_favoured_first and comparison.printing:
         errors = _formats(comparison.printing, pairs, losses).errors(losses)
         _undo_rounding(found, comparison, pairs, losses, errors, relative=relative)
     return 0 - found

@@ -134,7 +134,7 @@ def _chosen(settings: Iterable[str], metrics: Sequence[str]) -> tuple[Direction 
 
 
 def _has_another_meaning(results: Results, metric: str | None) -> bool:
-    """In optimisation, R2 is an indicator to minimise, and precision is the distance to the optimum.
+    """Tell whether a name misleads: in optimisation, R2 and precision (the distance to the optimum) are costs.
 
     An error that is negative throughout is a score, as scikit-learn's are.
     """
@@ -150,7 +150,7 @@ def _has_another_meaning(results: Results, metric: str | None) -> bool:
 
 
 def _final_cube(results: Results, metric: str | None, cube_of: CubeOf | None = None) -> Cube:
-    """The metric's last slice among those that hold the most values."""
+    """Lay out the metric's last slice among those that hold the most values."""
     parts = [part for part in results.measured_slices if part.metric == metric]
     sizes = dict(zip(results.slices, np.bincount(results.slice_codes, minlength=len(results.slices)), strict=True))
     final = max(reversed(parts), key=sizes.__getitem__)

@@ -83,7 +83,7 @@ class ReportOptions(BaseModel):
 
     @field_serializer("direction")
     def _show_direction(self, settings: tuple[str, ...]) -> str | tuple[str, ...]:
-        """A report's `options` give one value as text, and only several as a list."""
+        """Give one value as text, and only several as a list."""
         return settings if len(settings) > 1 else next(iter(settings), "auto")
 
     @field_serializer("metric")

@@ -63,7 +63,7 @@ class Pooled(Comparison):
     @cached_property
     def parts(self) -> list[tuple[Comparison, Indices, Indices]]:
         """Each dimension on this scale, with the index in it of each algorithm and problem here, or −1."""
-        passed_on = ("aggregate", "differences", "most_runs", "first_gaps_fail", "first_rounded_well")
+        passed_on = ("aggregate", "differences", "most_runs", "first_gaps_fail", "rounding_favoured_first")
         return [
             (
                 replace(part, **{name: getattr(self, name) for name in passed_on}),

@@ -20,7 +20,7 @@ def simplex(corners: tuple[str, str, str], probabilities: Sequence[float], point
 
 
 def student_density(estimate: float, scale: float, df: float, *, rope: float, label: str) -> Lines:
-    """Student's t about the estimate, with the rope shaded; with no scale, a spike.
+    """Plot Student's t about the estimate, with the rope shaded; with no scale, a spike.
 
     Heights are relative to the peak, since the density itself overflows at a scale such as 1e-310.
     """
@@ -35,7 +35,7 @@ def student_density(estimate: float, scale: float, df: float, *, rope: float, la
 
 
 def sampled_densities(draws: Mapping[str, ArrayLike], *, label: str, reference: float) -> Lines:
-    """A histogram of each set of draws over the same bins, with a vertical line at the reference."""
+    """Plot a histogram of each set of draws over the same bins, with a vertical line at the reference."""
     samples = {name: np.asarray(values, dtype=np.float64) for name, values in draws.items()}
     edges = np.histogram_bin_edges(np.concatenate([*samples.values(), [reference]]), _BINS)
     places = [edges[0], *edges]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def listing(names: Iterable[str], *, limit: int | None = None, word: str = "and") -> str:
-    """ "A, B and C"; past the limit, "A, B and 7 more"."""
+    """Join names as "A, B and C", or past the limit as "A, B and 7 more"."""
     items = list(names)
     if limit is not None and len(items) > limit + 1:
         items = [*items[:limit], f"{len(items) - limit} more"]
@@ -63,7 +63,7 @@ def rounded_text(value: float) -> str:
 
 
 def fixed_text(value: float, precision: int = 3) -> str:
-    """A rank, statistic or probability, as tables print it."""
+    """Spell a rank, statistic or probability as tables print it."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     return f"{value:z.{precision}{'f' if abs(value) < 1e9 else 'e'}}"

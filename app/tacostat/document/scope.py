@@ -37,7 +37,7 @@ class Scope:
         return ", ".join(parts)
 
     def key(self, item_id: str) -> str:
-        """A name that is safe in a file name, a LaTeX label and an HTML id, such as `mean-d10-m100`."""
+        """Give a name that is safe in a file name, a LaTeX label and an HTML id, such as `mean-d10-m100`."""
         parts = [item_id]
         if self.metric is not None:
             parts.append(slug(self.metric))

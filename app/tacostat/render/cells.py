@@ -45,7 +45,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def printable(text: str) -> str:
-    """On one line, with what a terminal would obey or XML would refuse spelt out, as in `\\x1b`."""
+    """Put text on one line, and spell out what a terminal would obey or XML would refuse, as in `\\x1b`."""
     return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\n\r" else ascii(match[0])[1:-1], text)
 
 
@@ -74,7 +74,7 @@ def row_marks(table: Table) -> Sequence[Sequence[Mark | None]]:
 
 
 def row_signs(table: Table) -> list[list[str]]:
-    """What follows each value: the table's own sign, or else its mark's."""
+    """Give the sign that follows each value: the table's own, or else its mark's."""
     if table.signs is None:
         return [list(map(_OWN_SIGNS.__getitem__, marks)) for marks in row_marks(table)]
     return [
@@ -105,7 +105,7 @@ def spanners(headings: Iterable[Heading]) -> list[tuple[str, int]]:
 
 
 def row_texts(table: Table, precision: int | None, escape: Callable[[str], str] = str) -> list[list[str]]:
-    """Each cell as it is read, with its spread. `escape` sees all but plain numbers, which no format alters."""
+    """Spell each cell with its spread. `escape` sees all but plain numbers, which no format alters."""
     values, spreads = values_and_spreads(table, precision, escape)
     if spreads is None:
         return values

@@ -65,14 +65,14 @@ def _rows(stack: Stack) -> Iterator[Row]:
 
 
 def _verdicts(table: Table) -> Sequence[Row] | None:
-    """A p-value does not say who won, so that mark is kept. The best value shows by itself."""
+    """Keep the marks of better and worse, since a p-value does not say who won. Drop those of the best value."""
     if not any(set(row) - {None, "best"} for row in table.marks or ()):
         return None
     return [[None if mark == "best" else mark for mark in row] for row in table.marks or ()]
 
 
 def inert(text: str) -> str:
-    """An apostrophe stops a spreadsheet from running the text. A sign on its own is no formula."""
+    """Prefix an apostrophe to text that a spreadsheet would run. A sign on its own is no formula."""
     shown = printable(text)
     return f"'{shown}" if len(shown) > 1 and shown.lstrip().startswith(("=", "+", "-", "@", "'")) else shown
 

@@ -23,7 +23,7 @@ def render(
     *,
     terminal: Terminal | None = None,
 ) -> Download:
-    """`attachments` are further files for the zip, by path."""
+    """Render the part of a report that was asked for. `attachments` are further files for the zip, by path."""
     wanted = FORMATS[output.format]
     chosen = select(report, output)
     if output.format in ("text", "markdown", "latex", "docx"):

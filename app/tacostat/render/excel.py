@@ -146,7 +146,7 @@ class _Formats:
     def _cell(
         self, style: Style, mark: Mark | None = None, sign: str = "", ruled: bool = False, shape: str = ""
     ) -> Any:
-        """`shape` is the number format of a cell whose digits follow the data."""
+        """Give a cell's format. `shape` is the number format of one whose digits follow the data."""
         tail = f'" {sign}"' if sign else ""
         number_format = shape + tail if shape else self._number_format(style, tail)
         properties: dict[str, object] = {"num_format": number_format, "top": int(ruled)}
@@ -156,7 +156,7 @@ class _Formats:
         return self.book.add_format(properties)
 
     def _number_format(self, style: Style, tail: str) -> str:
-        """The sign is part of the format, so the cell stays a number."""
+        """Give a cell's number format. The sign is part of it, so the cell stays a number."""
         precision = 3 if self.precision is None else self.precision
         scientific = f"{0:.{precision}f}E+00{tail}"
         match style:
@@ -248,7 +248,7 @@ class _StackSheet:
             self._put(row, column, infinity_text(cell) if math.isinf(cell) else str(cell), look, sign)
 
     def _fit(self, table: Table, columns: list[int], values: Texts, spreads: Texts | None) -> None:
-        """A number too wide for its column shows as ####."""
+        """Widen the columns to fit a table, since a number that is too wide shows as ####."""
         labels = [max(table.index, key=len, default=""), *self.stack.scope_cells(table)]
         for column, label in enumerate(labels):
             self.widths[column] = max(self.widths[column], len(str(label)))

@@ -10,7 +10,7 @@ _JOINTS = tuple(map(re.compile, (r"(?<=[-_/.,;:=+)\]])", "(?<=[a-z])(?=[A-Z])", 
 
 
 def wrap(text: str, width: float, measure: Measure) -> list[str]:
-    """Lines no wider than `width`. Only the spaces at which they break are lost."""
+    """Break text into lines no wider than `width`. Only the spaces at which they break are lost."""
     if measure(text) <= width:
         return [text]
     lines: list[str] = []
@@ -39,7 +39,7 @@ def word_pieces(word: str, width: float, measure: Measure) -> list[str]:
 
 
 def even_runs(sizes: Sequence[float], room: float) -> list[range]:
-    """The fewest runs of neighbours that each fit the room, as even as they can be. An item too large stands alone."""
+    """Cut items into the fewest, most even runs that each fit the room. An item too large stands alone."""
     runs = _greedy_runs(sizes, room)
     if len(runs) == 1:
         return runs

@@ -28,7 +28,7 @@ _LONG_LABEL = 24
 
 
 def table_html(table: Table, precision: int | None) -> Markup:
-    """The table in a box that scrolls, and the legend of its marks."""
+    """Write the table in a box that scrolls, and the legend of its marks."""
     table = in_print_order(table)
     signs, labels = row_signs(table), row_labels(table)
     # Under grouped headings the columns differ in kind, and only those with signs leave room for them.
@@ -60,7 +60,7 @@ def table_html(table: Table, precision: int | None) -> Markup:
 
 
 def paragraph_html(paragraph: Paragraph, numbering: Numbering) -> Markup:
-    """The inside of a <p>, with links to the tables, figures and references that it names."""
+    """Write the inside of a <p>, with links to the tables, figures and references that it names."""
     return Markup("".join(_part(part, numbering) for part in paragraph))
 
 

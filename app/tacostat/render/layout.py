@@ -23,12 +23,12 @@ _POINTS = {
 
 
 def print_width(text: str) -> float:
-    """In points, at the 8 pt in which printed tables are set."""
+    """Estimate a text's width in points, at the 8 pt in which printed tables are set."""
     return sum(_POINTS.get(character) or _other_width(character) for character in text)
 
 
 def _other_width(character: str) -> float:
-    """Beyond Latin, Greek, Cyrillic and the common symbols, LaTeX prints a character's code."""
+    """Estimate a rare character's width. Beyond Latin, Greek, Cyrillic and common symbols, LaTeX prints its code."""
     return 9.5 if character < "\u0460" or "\u1e00" <= character < "\u2300" else 48.0
 
 
@@ -46,12 +46,12 @@ class Layout:
         return self.label_width + max(sum(self.widths[i] + self.gap for i in block) for block in self.blocks)
 
     def gap_within(self, room: float, widest: float) -> float:
-        """The gap, widened to use what the columns leave of the room."""
+        """Widen the gap to use what the columns leave of the room."""
         return min(widest, self.gap + max(0, room - self.width) / max(1, *map(len, self.blocks)))
 
 
 def lay_out(table: Table, cell_widths: Sequence[float], *, room: float, gap: float, measure: Measure) -> Layout:
-    """`cell_widths` holds each column's widest cell. Numbers never wrap; names and sentences may."""
+    """Share the room among columns, given each one's widest cell. Numbers never wrap; names and sentences may."""
     labels = max(measure(printable(label)) for label in {table.stub, *table.index})
     label_width = min(labels, room * _WIDEST_LABEL)
     left = room - label_width
@@ -80,7 +80,7 @@ def _blocks(widths: Sequence[float], room: float, pinned: int | None) -> list[li
 
 
 def _with_text_shared(widths: list[float], wordy: Sequence[int], left: float, room: float) -> list[float]:
-    """The columns of text share what the numbers leave, the narrowest first."""
+    """Share what the numbers leave among the columns of text, the narrowest first."""
     spare = left - sum(widths) + sum(widths[column] for column in wordy)
     for done, column in enumerate(sorted(wordy, key=widths.__getitem__)):
         # Rounded down, so that the shares cannot add up to a hair more than the room.

@@ -15,13 +15,13 @@ def anchor(item: Table | Figure) -> str:
 
 
 def items_by_key(report: Report) -> dict[str, Table | Figure]:
-    """Where a table and a figure share a key, it means the table."""
+    """Index the tables and figures by key. One that both have means the table."""
     items: list[Table | Figure] = [*report.figures, *report.tables]
     return {item.key: item for item in items}
 
 
 def item_labels(report: Report) -> dict[str, str]:
-    """Such as "Table 3" or "Table S1", by key, in the order of the text. A report without sections numbers nothing."""
+    """Number the items in the order of the text, as "Table 3" or "Table S1". Without sections, none is numbered."""
     if not report.sections:
         return {}
     items, supplementary = items_by_key(report), supplementary_keys(report)
@@ -61,7 +61,7 @@ class Numbering:
         return self.labels.get(item.key)
 
     def heading(self, item: Table | Figure) -> str:
-        """Such as "Table 3. Mean comparison (dimension 10)"."""
+        """Give an item's heading, such as "Table 3. Mean comparison (dimension 10)"."""
         return ". ".join(filter(None, (self.label(item), scoped_title(item))))
 
     def plain(self, paragraph: Paragraph) -> str:

@@ -48,7 +48,7 @@ Block = Heading | Prose | Bullets | Bibliography | Supplement | Table | Figure
 
 
 def outline(report: Report, *, on_screen: bool = False, as_manuscript: bool = False) -> list[Block]:
-    """Findings, notes, the text with its tables and figures, whatever it did not place, the credits, the supplement.
+    """List a document's blocks: findings, notes, the text with its items, other items, credits and the supplement.
 
     On a screen, the highlights follow the findings. A manuscript starts with its text and references.
     """
@@ -66,7 +66,7 @@ def outline(report: Report, *, on_screen: bool = False, as_manuscript: bool = Fa
 
 
 def findings(report: Report) -> list[Block]:
-    """Where some scope has several, each scope's stand under its label. Otherwise each opens with its label."""
+    """List the findings: under their scopes' labels if some scope has several, or else each opened by its label."""
     groups = [(scope, list(group)) for scope, group in groupby(report.findings, key=lambda finding: finding.scope)]
     blocks: list[Block] = []
     if any(scope.label and len(group) > 1 for scope, group in groups):
@@ -93,7 +93,7 @@ def _listed(title: str, items: Sequence[str]) -> list[Block]:
 
 
 def section_blocks(report: Report, sections: Iterable[Section], shown: Iterable[Block] = ()) -> list[Block]:
-    """Each table or figure appears once: where it is first placed, unless it is among `shown`."""
+    """List the sections' blocks. Each table or figure stands where it is first placed, unless among `shown`."""
     seen = set(map(id, shown))
     waiting = {key: item for key, item in items_by_key(report).items() if id(item) not in seen}
     blocks: list[Block] = []
@@ -140,7 +140,7 @@ def referred_keys(sections: Iterable[Section]) -> list[str]:
 
 
 def with_few_figures(report: Report) -> Report:
-    """For the formats that draw: the first few of each series, and a note on the rest."""
+    """Keep the first few figures of each series, with a note on the rest."""
     needed = set(referred_keys(report.sections))
     scopes = Counter(series for series, _ in {(figure.series, figure.scope) for figure in report.figures})
     counts: Counter[object] = Counter()
@@ -164,7 +164,7 @@ def with_few_figures(report: Report) -> Report:
 
 
 def with_readable_tables(report: Report) -> Report:
-    """For HTML and Word: leave out the matrices that are too large to be read, with a note on where they are."""
+    """Leave out the matrices that are too large for HTML and Word, with a note on where they are."""
     needed = set(referred_keys(report.sections))
     large = {
         table.key: table
@@ -181,7 +181,7 @@ def with_readable_tables(report: Report) -> Report:
 
 
 def with_figures_named(report: Report) -> Report:
-    """For the formats that cannot draw: the figures that the text needs, and a note that names the rest."""
+    """Keep the figures that the text needs and name the rest in a note, for the formats that cannot draw."""
     needed = set(referred_keys(report.sections))
     others: dict[str, dict[str, None]] = {}
     for figure in report.figures:

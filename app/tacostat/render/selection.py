@@ -66,7 +66,7 @@ def named_items(kind: str, name: str | None, items: Sequence[Item]) -> list[Item
 
 
 def file_stem(report: Report, output: OutputOptions) -> str:
-    """Such as `mean-cec2017-d10-d30-m1-to-100`, from a report that `select` has narrowed."""
+    """Name the file of a report that `select` has narrowed, such as `mean-cec2017-d10-d30-m1-to-100`."""
     items: list[Table | Figure] = [*report.tables, *report.figures]
     parts = [report.id]
     if not output.whole or output.format in get_args(PictureFormat):

@@ -51,7 +51,7 @@ def stacks(tables: Sequence[Table]) -> list[Stack]:
 
 
 def infinity_text(value: float) -> str:
-    """As in JSON. Python, pandas and R all read it as a number."""
+    """Spell infinity as in JSON, which Python, pandas and R all read as a number."""
     return "Infinity" if value == math.inf else "-Infinity"
 
 
@@ -69,7 +69,7 @@ def _stack(tables: Sequence[Table]) -> Stack:
 
 
 def _column_keys(table: Table) -> list[tuple[str, int]]:
-    """An algorithm may have the name of another column, so repeats are counted."""
+    """Pair each column's name with its count so far, since an algorithm may have the name of another column."""
     seen: Counter[str] = Counter()
     keys = []
     for name in table.columns:

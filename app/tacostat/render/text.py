@@ -111,7 +111,7 @@ class _Screen:
 
 
 def _signed_columns(table: Table, precision: int | None) -> tuple[list[Sequence[str]], list[int]]:
-    """Each column's cells, with signs padded so that digits align; and the room that those signs take."""
+    """Give each column's cells, with signs padded so that digits align, and the room that those signs take."""
     texts, signs, marks = row_texts(table, precision), row_signs(table), row_marks(table)
     columns: list[Sequence[str]] = []
     hangs = []
@@ -128,7 +128,7 @@ def _signed_columns(table: Table, precision: int | None) -> tuple[list[Sequence[
 
 
 def _lines(text: str, width: int, left: bool, hang: int = 0) -> str:
-    """One cell, wrapped and padded. A heading that has the room leaves `hang` columns free above the signs."""
+    """Wrap and pad one cell. A heading that has the room leaves `hang` columns free above the signs."""
     if text.isascii() and len(text) <= width and not hang:
         return text.ljust(width) if left else text.rjust(width)
     lines = wrap(text, width, _columns_taken)

@@ -149,5 +149,5 @@ def typeset(table: Table, precision: int | None, venue: Venue, height: float) ->
 
 
 def _widest(texts: Sequence[str]) -> float:
-    """All digits are equally wide, so a column has few shapes to measure."""
+    """Measure the widest text. All digits are equally wide, so a column has few shapes to measure."""
     return max(map(_shape_width, {text.translate(_DIGITS_AS_ZEROS) for text in texts}), default=0.0)

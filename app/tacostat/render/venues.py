@@ -38,7 +38,7 @@ class Venue:
         return f"{name}*" if self.has_columns and width > self.column else name
 
     def placement_of(self, environment: str) -> str:
-        """A float across two columns keeps to LaTeX's limits, or a few of them would overfill the page."""
+        """Give a float's placement. Those across two columns keep to LaTeX's limits, so as not to overfill a page."""
         return f"{self.placement.strip('!p')}p" if environment.endswith("*") else self.placement
 
 

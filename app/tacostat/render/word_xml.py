@@ -51,7 +51,7 @@ def run(text: str, *, bold: bool = False, fill: str = "") -> str:
 
 
 def field(instruction: str, text: str) -> str:
-    """Word renumbers these when the tables are pasted into a paper."""
+    """Write a field, which Word renumbers when the tables are pasted into a paper."""
     return f'<w:fldSimple w:instr=" {instruction} ">{run(text)}</w:fldSimple>'
 
 
@@ -61,7 +61,7 @@ def paragraph(runs: str, style: str = "", *, keep_with_next: bool = False) -> st
 
 
 def table_parts(table: Table, precision: int | None, *, coloured: bool) -> Iterator[str]:
-    """One table for each block of columns that fits the page, each followed by the caption and the legend."""
+    """Yield a table for each block of columns that fits the page, each followed by the caption and the legend."""
     setting = typeset(table, precision, WORD_PAGE, math.inf)
     layout = setting.layout
     note = run(f"{_legible(table.caption)}  ") + "".join(
@@ -148,7 +148,7 @@ def _table(widths: Sequence[int], rows: Sequence[str]) -> str:
 
 
 def _legible(text: str) -> str:
-    """In small type a lone tilde looks like a minus sign."""
+    """Replace a lone tilde, which in small type looks like a minus sign."""
     return _LONE_TILDE.sub("≈", text)
 
 

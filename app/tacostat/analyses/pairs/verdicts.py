@@ -178,7 +178,7 @@ def pairs_finding(verdicts: Verdicts) -> str:
 
 
 def too_few_findings(verdicts: Verdicts) -> list[str]:
-    """One sentence if the sample is too small for any result to be significant; else none."""
+    """Write one sentence if the sample is too small for any result to be significant."""
     comparison, needed, untied = verdicts.comparison, verdicts.problems_needed, verdicts.most_untied
     if not verdicts.too_few:
         if needed and untied and untied < needed and not verdicts.differs.any():

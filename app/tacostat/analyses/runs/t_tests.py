@@ -51,11 +51,11 @@ def run_t_tests(
 
 def _independent_t_tests(comparison: Comparison, pairs: Pairs, moments: Moments, pooled: bool) -> Sequence[Floats]:
     """Run the t test as a `PairTest`. Means that tie have p = 1. A failed run has no size, so its pair is ranked."""
-    if comparison.first_rounded_well:
+    if comparison.rounding_favoured_first:
         moments = Moments.of(comparison.runs.swapaxes(0, 1))
     first, second = moments[:, pairs[:, 0]], moments[:, pairs[:, 1]]
     tied = comparison.widens_ties and comparison.too_close(first.mean.T, second.mean.T, pairs)
-    if comparison.first_rounded_well:
+    if comparison.rounding_favoured_first:
         errors = comparison.rounding_errors[comparison.kept][:, pairs].sum(axis=2)
         first = replace(first, mean=first.mean + comparison.sign * errors)
     test = independent_t_tests(first, second, pooled=pooled)

@@ -46,7 +46,7 @@ def said_of(plus: Plus, rows: list[list[Any]]) -> list[list[Any]]:
 
 
 def runs_table(tests: ControlTests, cell_format: CellFormat = "auto", plus: Plus = "proposal") -> Table:
-    """The usual table of mean ± deviation with +, − and ~, and the tally under it."""
+    """Tabulate mean ± deviation with +, − and ~, and the tally under it."""
     comparison, spread, cell_format = in_format(tests.comparison, cell_format)
     title = {
         "mean-std": "Mean ± standard deviation",
@@ -232,7 +232,7 @@ def _against(tests: ControlTests, rival: str, better: int, worse: int, undecided
 
 
 def too_few_runs_findings(tests: RunTests) -> list[str]:
-    """One sentence if the sample is too small for any result to be significant; else none."""
+    """Write one sentence if the runs are too few for any result to be significant."""
     if not tests.too_few:
         return []
     return [
@@ -269,7 +269,7 @@ def _others(tests: ControlTests) -> list[str]:
 
 
 def _by_algorithm(tests: ControlTests, by_rival: NDArray[Any]) -> NDArray[np.object_]:
-    """A column for each algorithm, blank for the control and for those that were not tested."""
+    """Give a column to each algorithm, blank for the control and for those that were not tested."""
     cells = np.full((len(by_rival), len(tests.comparison.algorithms)), None)
     cells[:, tests.rivals] = by_rival
     return cells

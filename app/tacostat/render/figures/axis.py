@@ -69,7 +69,7 @@ class Axis:
         return self._start + (measured - self._low) / (self._high - self._low) * (self._end - self._start)
 
     def places(self, values: ArrayLike) -> Floats:
-        """NaN stays NaN."""
+        """Convert values to points from the axis's low end. NaN stays NaN."""
         given = np.asarray(values, dtype=np.float64)
         places = self._place(self._measure(given))
         for value, slot in self._slots.items():
@@ -77,7 +77,7 @@ class Axis:
         return places
 
     def _ticks(self) -> list[Tick]:
-        """The fullest set of round values whose labels keep apart."""
+        """Choose the fullest set of round values whose labels keep apart."""
         sets = []
         for measured, labels in (
             self._log_ticks() if self._log else self._even_ticks(self._low, self._high, self._power)
@@ -119,7 +119,7 @@ class Axis:
             yield powers, [_scientific("1", power) for power in powers]
 
     def paint_below(self, canvas: Canvas, left: float, top: float, bottom: float) -> None:
-        """As the x axis of a frame, with its grid."""
+        """Paint it as the x axis of a frame, with its grid."""
         places = [left + tick.place for tick in self.ticks]
         canvas.strokes([[(x, top), (x, bottom)] for x in places], Pen(GRID, 0.4))
         marks = [[(x, bottom), (x, bottom + 2.5)] for x in places]
@@ -129,7 +129,7 @@ class Axis:
             canvas.text(x, bottom + 3.5 + LINE / 2, [tick.label], "center")
 
     def paint_beside(self, canvas: Canvas, left: float, right: float, bottom: float) -> None:
-        """As the y axis of a frame, with its grid."""
+        """Paint it as the y axis of a frame, with its grid."""
         places = [bottom - tick.place for tick in self.ticks]
         canvas.strokes([[(left, y), (right, y)] for y in places], Pen(GRID, 0.4))
         marks = [[(left - 2.5, y), (left, y)] for y in places]
@@ -140,7 +140,7 @@ class Axis:
 
 
 def level_axis(values: ArrayLike, scale: Scale, left: float, right: float, font: Lettering) -> Axis:
-    """An x axis from `left`, as long as it can be while its last label ends by `right`."""
+    """Make an x axis from `left`, as long as it can be while its last label ends by `right`."""
     axis = Axis(values, scale, right - left, font)
     while any(left + tick.place + font.width(tick.label) / 2 > right for tick in axis.ticks):
         axis = Axis(values, scale, axis.length - 4, font)

@@ -28,7 +28,7 @@ class _Form(NamedTuple):
 
 
 def paint_critical_difference(canvas: Canvas, plot: CriticalDifference) -> Size:
-    """The better half is named on the left and the rest on the right, each name on rows of its own."""
+    """Paint the diagram, with the better half named on the left and the rest on the right."""
     names = sorted(plot.mean_ranks, key=plot.mean_ranks.__getitem__)
     half = math.ceil(len(names) / 2)
     sides = (names[:half], names[half:][::-1])
@@ -75,7 +75,7 @@ def paint_critical_difference(canvas: Canvas, plot: CriticalDifference) -> Size:
 
 
 def _forms(canvas: Canvas, names: Sequence[str], proposal: str | None) -> list[_Form]:
-    """In order of preference: one column of a paper, if no name has to break for it."""
+    """List the widths to try, starting with one column of a paper if no name has to break for it."""
     width = canvas.wide if len(names) <= _MOST_WIDE else canvas.widest
     wide = _Form(width, width * (0.29 if len(names) <= _MOST_WIDE else 0.34))
     longest = max(canvas.font_for(name, proposal).width(name) for name in names)
@@ -94,7 +94,7 @@ def _label(font: Lettering, name: str, rank: float, form: _Form) -> list[str]:
 
 
 def _longest_axis(ends: Point, extremes: Point, label_widths: Sequence[float], width: float) -> Point:
-    """Where the axis starts, and the length of one rank.
+    """Find where the axis starts, and the length of one rank.
 
     The axis may reach out over the labels. Only the best and worst ranks must stay between them.
     """
@@ -107,7 +107,7 @@ def _longest_axis(ends: Point, extremes: Point, label_widths: Sequence[float], w
 
 
 def _paint_ruler(canvas: Canvas, difference: float, left: float, unit: float, limit: float) -> float:
-    """The critical difference at the axis's scale, with no end if it runs off the page. Gives its lower edge."""
+    """Paint the critical difference, with no end if it runs off the page, and give its lower edge."""
     y, end = MARGIN + LINE + 3, left + difference * unit
     caps = [[(x, y - 2), (x, y + 2)] for x in (left, end) if x <= limit]
     canvas.strokes([[(left, y), (min(end, limit), y)], *caps], Pen(INK, 0.8))
@@ -129,7 +129,7 @@ def _paint_axis(canvas: Canvas, low: int, high: int, left: float, unit: float, y
 
 
 def _bars(cliques: Sequence[Sequence[float]], top: float) -> list[list[Point]]:
-    """Each clique's members as points, in the highest lane that has room."""
+    """Place each clique's members as points, in the highest lane that has room."""
     lane_ends: list[float] = []
     bars = []
     for members in sorted(cliques, key=min):

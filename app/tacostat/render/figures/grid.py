@@ -58,7 +58,7 @@ def _paint_curves(canvas: Canvas, titles: Sequence[str], plots: Sequence[Lines])
 
 
 def _paint_boxes(canvas: Canvas, titles: Sequence[str], plots: Sequence[Boxes]) -> Size:
-    """Every panel holds the same algorithms, which are named once in each row."""
+    """Paint panels of box plots. All hold the same algorithms, which are named once in each row."""
     first, width = plots[0], canvas.widest
     fonts = [canvas.font_for(name, first.proposal) for name in first.names]
     names = [font.lines(name, 0.3 * width) for font, name in zip(fonts, first.names, strict=True)]

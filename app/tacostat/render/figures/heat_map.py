@@ -22,7 +22,7 @@ _PIXELS: Mapping[Mark | None, tuple[int, int, int]] = {"better": (0, 70, 140), "
 
 
 def paint_heat_map(canvas: Canvas, plot: HeatMap) -> Size:
-    """Cells show their counts where these fit, and otherwise a bar of their shares."""
+    """Paint a cell for each pair, with its counts where these fit, and otherwise a bar of their shares."""
     count = len(plot.names)
     if count > _MOST_CELLS_ACROSS:
         return _paint_overview(canvas, plot)

@@ -73,7 +73,7 @@ class _Frame:
         self.size = Size(pitch * panels, bottom + 5 + LINE * (1 + len(lines)) + MARGIN)
 
     def places(self, values: ArrayLike) -> Floats:
-        """For values whose last axis is the rows."""
+        """Convert values, whose last axis is the rows, to x coordinates."""
         return self._row_lefts + self._axis.places(values)
 
     def lines_at(self, value: float) -> list[list[Point]]:

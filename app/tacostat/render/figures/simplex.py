@@ -36,7 +36,7 @@ def paint_simplex(canvas: Canvas, plot: Simplex) -> Size:
 
 
 def _probability(probability: float) -> str:
-    """A share of samples cannot show that something is certain."""
+    """Spell a sampled probability, never as 0 or 1."""
     if probability < 0.001:
         return "P < 0.001"
     return "P > 0.999" if probability > 0.999 else f"P = {probability:.3f}"

@@ -23,7 +23,7 @@ _SOFTWARE = f"""@misc{{tacostat,
 
 
 def database(references: Iterable[Reference]) -> str:
-    """With an entry for the software, which also keeps BibTeX content when nothing else is cited."""
+    """Write the .bib file. It has an entry for the software, so BibTeX has one even if nothing else is cited."""
     return "\n".join([*map(_entry, references), _SOFTWARE])
 
 

@@ -41,7 +41,7 @@ def body(
     place: Callable[[Table | Figure], str],
     heading: str = "section*",
 ) -> str:
-    """`place` gives what stands for a table or figure, and `heading` is the command for headings."""
+    """Write blocks as LaTeX. `place` writes a table or figure, and `heading` is the command for headings."""
     numbering = Numbering(report)
     parts = []
     for block in blocks:

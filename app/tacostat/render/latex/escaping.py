@@ -65,7 +65,7 @@ _CYRILLIC_DECLARATION = r"\DeclareFontFamily{U}{wncy}{}\DeclareFontShape{U}{wncy
 
 
 def escape(text: str, widest_word: float = _WIDEST_WORD) -> str:
-    """`widest_word` is in points at 8 pt. A character that pdflatex has no font for shows its code: [U+7B97]."""
+    """Escape text, and let words break past `widest_word` points at 8 pt. A character with no font shows its code."""
     if text == "-":
         return _SPELT["−"]
     words = unicodedata.normalize("NFC", printable(text)).split(" ")
@@ -86,7 +86,7 @@ def _power_of_ten(match: re.Match[str]) -> str:
 
 
 def guarded(latex: str) -> str:
-    """For the start of a row or an item, where `[` or `*` would be read as part of the command before."""
+    """Protect the start of a row or an item, where `[` or `*` would be read as part of the command before."""
     return f"{{}}{latex}" if latex.lstrip().startswith(("[", "*")) else latex
 
 
@@ -95,7 +95,7 @@ def comment(text: str) -> str:
 
 
 def with_fonts(latex: str) -> str:
-    """A whole file, opened by the declaration of any font that its text needs."""
+    """Open a file with the declaration of any font that its text needs."""
     return f"{_CYRILLIC_DECLARATION}\n{latex}" if _CYRILLIC_FONT in latex else latex
 
 

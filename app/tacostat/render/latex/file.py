@@ -32,7 +32,7 @@ def _tabulars(report: Report) -> str:
 
 
 def _floats(report: Report) -> str:
-    """The text of a report's sections is pasted with its floats. Findings and notes are comments."""
+    """Write the sections and floats to paste, with the findings and notes as comments."""
     names = Names(report)
     blocks, advice, supplement = outline.parts(report)
     unplaced = outline.unplaced(report, blocks + advice + supplement)

@@ -49,14 +49,14 @@ class Names:
         return self._stems[id(item)]
 
     def label(self, item: Table | Figure) -> str:
-        """With the report's id, so that tables of several reports can be pasted into one paper."""
+        """Give an item's label. It has the report's id, so that one paper can hold tables of several reports."""
         stem = self.stem(item)
         name = stem if stem.startswith(self._report_id) else f"{self._report_id}-{stem}"
         return f"{'tab' if isinstance(item, Table) else 'fig'}:{name}"
 
 
 def table_floats(table: Table, report: Report, label: str, venue: Venue) -> list[str]:
-    """The title is the float's caption. The table's own caption and its legend are a note under it."""
+    """Write a table as floats, with its title as their caption, and its own caption and legend as a note."""
     marks = legend_line(table, coloured=report.coloured)
     note = " ".join(filter(None, (prose(table.caption), marks and f"{marks}.")))
     note_width = 1.05 * print_width(f"{table.caption} {'x' * 30 * bool(marks)}")
@@ -100,7 +100,7 @@ def table_floats(table: Table, report: Report, label: str, venue: Venue) -> list
 
 
 def figure_float(figure: Figure, label: str, venue: Venue, path: str, size: tuple[float, float] | None) -> str:
-    """Without the picture's `size` its file is not at hand, and a box stands in until it is."""
+    """Write a figure's float. Without the picture's `size` its file is not at hand, so a box stands in for it."""
     width, height = size or (venue.width, 0.0)
     environment = venue.environment("figure", width)
     if height > 0.7 * venue.height:
@@ -126,7 +126,7 @@ def figure_float(figure: Figure, label: str, venue: Venue, path: str, size: tupl
 
 
 def _groups(pieces: Iterable[Piece], room: float) -> list[list[Piece]]:
-    """Short pieces share a float."""
+    """Gather short pieces that can share a float."""
     groups: list[list[Piece]] = []
     for piece in pieces:
         if groups and sum(other.height for other in groups[-1]) + piece.height <= room:
@@ -145,7 +145,7 @@ class FloatQueue:
         self._waiting = 0
 
     def admit(self, latex: str, floats: int = 1) -> str:
-        """`latex`, which holds so many floats, after a page break if one is due."""
+        """Give `latex`, which holds so many floats, after a page break if one is due."""
         due = self._waiting > 0 and self._waiting + floats > self._MOST
         self._waiting = floats if due else self._waiting + floats
         return f"\\clearpage\n{latex}" if due else latex

@@ -38,7 +38,7 @@ class Piece:
 
 
 def bare_tabular(table: Table, precision: int | None) -> str:
-    """One tabular that needs booktabs alone: marks keep their weight and signs, but not their colour."""
+    """Write one tabular that needs booktabs alone. Marks keep their weight and signs, but not their colour."""
     (values, spreads), signs, marks = values_and_spreads(table, precision), row_signs(table), row_marks(table)
     lines = []
     for row, (label, cells) in enumerate(zip(table.index, table.data, strict=True)):
@@ -60,7 +60,7 @@ def legend_line(table: Table, *, coloured: bool) -> str:
 
 
 def _marks_in_colour(table: Table, coloured: bool) -> set[Mark]:
-    """Beside verdicts the best value is only bold, since blue would then mean two things."""
+    """Choose the marks to colour. Beside verdicts the best value is only bold, or blue would mean two things."""
     used = {mark for row in table.marks or () for mark in row if mark} if coloured else set()
     return used - {"best"} or used
 
@@ -80,7 +80,7 @@ class FittedTable:
         ]
 
     def pieces(self) -> Iterator[Piece]:
-        """Block by block, and each block from top to bottom."""
+        """Yield the tabulars block by block, and each block from top to bottom."""
         setting = self._setting
         for block in setting.layout.blocks:
             kinds = ("l" if self._wordy[column] else "r@{}l" if self._spans[column] == 2 else "r" for column in block)
@@ -156,7 +156,7 @@ class FittedTable:
         mark: Mark | None = None,
         sign: str = "",
     ) -> str:
-        """Text that wraps if it is wider than its column."""
+        """Write text, in a box that wraps if it is wider than its column."""
         setting = self._setting
         widest_word = width / setting.venue.type_widths[setting.size]
         if setting.lines_of(text, width) == 1:
@@ -166,7 +166,7 @@ class FittedTable:
 
 
 def _bare_alignments(table: Table, texts: Sequence[Sequence[str]], signs: Sequence[Sequence[str]]) -> list[str]:
-    """Numbers whose first digit is always a unit line up on the left, which leaves room for exponents and signs."""
+    """Align each column: left for scientific numbers, which leaves room for exponents and signs."""
     signed = [any(column) for column in zip(*signs, strict=True)] or [False] * len(table.columns)
     negative = {column for row in texts for column, text in enumerate(row) if text.startswith("-")}
     return [
@@ -184,7 +184,7 @@ def _number(text: str) -> str:
 
 
 def _tail(spread: str, sign: str) -> str:
-    """What follows a value."""
+    """Write the spread and the sign that follow a value."""
     return (spread and rf"\,{_number(spread)}") + (sign and rf"\,{'$+$' if sign == '+' else escape(sign)}")
 
 

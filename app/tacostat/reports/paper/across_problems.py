@@ -84,7 +84,7 @@ def opening(plan: Plan, exhibits: Exhibits) -> Parts:
 
 
 def no_evidence(plan: Plan) -> Parts:
-    """The rivals with no claim, and why, where the table might suggest one."""
+    """Write about the rivals with no claim, and say why where the table might suggest one."""
     setting = plan.lead
     if setting.basis != "problems":
         return
@@ -191,7 +191,7 @@ def _goes_against_the_tally(setting: Setting, rival: str) -> bool:
 
 
 def _explanations(plan: Plan, setting: Setting, undecided: Sequence[str]) -> Parts:
-    """One sentence for each reason why an uneven tally, or an interval that excludes no effect, is not a claim."""
+    """Write one sentence for each reason why an uneven tally, or a small p-value, is not a claim."""
     p_values = {name: setting.verdicts.p_values[setting.pair(name)] for name in undecided}
     reasons: dict[str, list[str]] = {"adjustment": [], "sizes": [], "chance": []}
     for name in sorted(undecided, key=p_values.__getitem__):

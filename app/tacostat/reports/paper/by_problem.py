@@ -53,7 +53,7 @@ def cells_of(plan: Plan, comparison: Comparison) -> Cells:
 
 
 def results_table(plan: Plan, setting: Setting) -> Table:
-    """The usual table of a paper: a row for each problem, with the signs of the tests and their tally."""
+    """Tabulate the results with a row for each problem, the signs of the tests and their tally."""
     comparison, tests = setting.comparison, setting.run_tests
     cells, columns = cells_of(plan, comparison), plan.algorithms_in(comparison)
     order, signs = list(columns.values()), np.array(_signs(plan, setting), dtype=object) if tests else None
@@ -99,7 +99,7 @@ def results_table(plan: Plan, setting: Setting) -> Table:
 
 
 def run_tests_table(plan: Plan, settings: Sequence[Setting]) -> Table:
-    """A block for each problem, with each algorithm's result and the proposal's test against it."""
+    """Tabulate each algorithm's result and the proposal's test against it, in a block for each problem."""
     design = plan.study.results.design
     family = max((setting.run_tests.tests for setting in settings if setting.run_tests), default=0)
     shown = [cells_of(plan, setting.comparison) for setting in settings]
@@ -128,7 +128,7 @@ def run_tests_table(plan: Plan, settings: Sequence[Setting]) -> Table:
 
 
 def run_tally_table(plan: Plan) -> Table:
-    """The outcomes of the tests of the runs, counted for each metric over all its problems and settings."""
+    """Count the outcomes of the tests of the runs, for each metric over all its problems and settings."""
     subject = plan.proposal if plan.options.plus == "proposal" else "The rival"
     tallies = _tallies(any(s.run_tests is not None and s.run_tests.decisions.leads.any() for s in plan.settings))
     counts = [Column(name, Style.COUNT, subject) for name in tallies.values()]
@@ -161,14 +161,14 @@ def _test_name(plan: Plan, family: int) -> str:
 
 
 def _signs(plan: Plan, setting: Setting) -> list[list[str | None]]:
-    """[problem, algorithm]."""
+    """Give the signs of the tests of the runs, as [problem, algorithm]."""
     if setting.run_tests is None:
         return [[None] * len(setting.comparison.algorithms)] * len(setting.comparison.problems)
     return said_of(plan.options.plus, run_signs(setting.run_tests).tolist())
 
 
 def _test_cells(plan: Plan, setting: Setting) -> dict[tuple[int, int], list[Entry | Cell]]:
-    """By problem and algorithm."""
+    """Give the cells of each test of the runs, by problem and algorithm."""
     if (tests := setting.run_tests) is None:
         return {}
     signs = _signs(plan, setting)

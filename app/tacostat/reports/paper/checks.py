@@ -104,7 +104,7 @@ def lost_runs_table(plan: Plan, setting: Setting) -> Table | None:
 
 
 def trace_table(plan: Plan) -> Table:
-    """The mean ranks of the featured setting along the budget."""
+    """Tabulate the mean ranks of the featured setting along the budget."""
     table, _ = rank_by_milestone(replace(plan.own_scope(plan.featured), milestone=None), plan.trace)
     return plan.in_order(replace(table, caption="Over all problems.", decimals=2))
 
@@ -151,7 +151,7 @@ def omnibus_table(plan: Plan) -> Table | None:
 
 
 def verdict_table(plan: Plan) -> Table:
-    """Every setting's verdict in words, where they are too many for the other tables."""
+    """Tabulate every setting's verdict in words, where the settings are too many for the other tables."""
     sheet = Sheet(plan, [Column(rival, Style.TEXT) for rival in plan.rivals])
     for setting in plan.settings:
         standings = map(setting.standings.get, plan.rivals)
@@ -166,7 +166,7 @@ def verdict_table(plan: Plan) -> Table:
 
 
 def design_table(plan: Plan) -> Table | None:
-    """The size of each setting; None where they are all alike, and the text says it all."""
+    """Tabulate the size of each setting; None where all are alike."""
     noun = RUN_NOUNS[plan.study.results.design]
     names = ("Algorithms", "Problems", f"Fewest {noun}s", f"Most {noun}s")
     sheet = Sheet(plan, [Column(name, Style.COUNT) for name in names])
@@ -185,7 +185,7 @@ def design_table(plan: Plan) -> Table | None:
 
 
 def reruns_table(plan: Plan) -> Table | None:
-    """None for fewer than two reruns: the text gives the settings of one."""
+    """Tabulate the settings of the reruns; None for fewer than two, since the text gives those of one."""
     reruns = {name: source.source for name, source in plan.sources.items() if source.origin == "rerun"}
     if len(reruns) < 2:
         return None

@@ -27,7 +27,7 @@ def diagrams(plan: Plan) -> list[Figure]:
 
 
 def _diagram(plan: Plan, setting: Setting) -> Figure:
-    """The proposal's pairs follow the claims. The others come from the same test, adjusted over all pairs."""
+    """Draw a diagram in which the proposal's pairs follow the claims, and the others are adjusted over all pairs."""
     comparison, own, differs = setting.comparison, setting.proposal, setting.verdicts.differs
     if setting.verdicts.control is not None:
         differs = setting.ranks.verdicts(plan.level).differs.copy()
@@ -41,7 +41,7 @@ def _diagram(plan: Plan, setting: Setting) -> Figure:
 
 
 def grid(plan: Plan) -> Figure | None:
-    """Curves where the data has milestones, and otherwise box plots where it has runs."""
+    """Plot a few problems: as curves where the data has milestones, or else as box plots where it has runs."""
     setting, has_curves = plan.featured, len(plan.trace) > 1
     comparison = setting.comparison
     if not (has_curves or comparison.has_runs[setting.proposal]):

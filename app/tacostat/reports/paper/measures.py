@@ -45,7 +45,7 @@ def measures(plan: Plan) -> list[Measure]:
 
 
 def _solved(plan: Plan) -> Iterator[Measure]:
-    """For times with failures."""
+    """Count the problems solved, where the results are times with failures."""
     comparison = plan.featured.comparison
     if not (comparison.direction == "min" and is_time(comparison.scope.metric) and comparison.cube.failed.any()):
         return
@@ -67,7 +67,7 @@ def _solved(plan: Plan) -> Iterator[Measure]:
 
 
 def _gaps(plan: Plan) -> Iterator[Measure]:
-    """For results with best-known values."""
+    """Measure the gaps to the best-known values, where the data has those."""
     add_best_known(body := Body(), plan.featured.comparison, plan.options.tolerance)
     plan.study.notes += body.notes
     gaps = next((table for table in body.tables if table.id == "gap"), None)
@@ -85,7 +85,7 @@ def _gaps(plan: Plan) -> Iterator[Measure]:
 
 
 def _areas(plan: Plan) -> Iterator[Measure]:
-    """For curves."""
+    """Measure the areas under the curves, where the data has milestones."""
     comparison = plan.featured.comparison
     if len(plan.trace) < 2:
         return
@@ -110,7 +110,7 @@ def _areas(plan: Plan) -> Iterator[Measure]:
 
 
 def _scores(plan: Plan) -> Iterator[Measure]:
-    """For gains with independent runs, as in reinforcement learning."""
+    """Give the overall scores of gains with independent runs, as in reinforcement learning."""
     comparison = plan.featured.comparison
     if comparison.direction == "min" or comparison.cube.shared_runs or not comparison.has_runs.all():
         return

@@ -65,7 +65,7 @@ def ordinal(position: int) -> str:
 
 
 def moment(scope: Scope) -> str:
-    """Such as "50% of the budget"; empty without milestones."""
+    """Name a scope's milestone, such as "50% of the budget"; empty if it has none."""
     return replace(scope, metric=None, dimension=None).label
 
 

@@ -48,7 +48,7 @@ class Library:
             yield from (" ", cite(*keys))
 
     def cited_in(self, sections: Iterable[Section]) -> list[Reference]:
-        """In order of first citation."""
+        """List the references that these sections cite, in order of first citation."""
         by_key = {reference.key: reference for reference in (*bibliography().values(), *self._credits.values())}
         parts = (part for section in sections for paragraph in section.paragraphs for part in paragraph)
         keys = dict.fromkeys(key for part in parts if isinstance(part, Cite) for key in part.keys)

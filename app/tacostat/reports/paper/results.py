@@ -11,7 +11,7 @@ from tacostat.reports.paper.plan import Plan
 
 
 def results_sections(plan: Plan, exhibits: Exhibits) -> list[Section]:
-    """Each table and figure follows the first subsection that refers to it."""
+    """Write the subsections of the results. Each table and figure follows the first that refers to it."""
     failures, figure = supporting.failures(plan, exhibits), supporting.figure(plan, exhibits)
     measures = supporting.measures(plan, exhibits)
     if plan.goes_by_problem:

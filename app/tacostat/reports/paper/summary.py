@@ -31,7 +31,7 @@ _GUIDE = (
 
 
 def summary_table(plan: Plan) -> Table:
-    """One block of rows for each metric or, if that would fill a page, one column for each."""
+    """Tabulate the verdict with a block of rows for each metric or, if that would fill a page, a column for each."""
     if len(plan.headlines) > 1 and len(plan.headlines) * (len(plan.rivals) + 1) > _MOST_ROWS:
         return _by_metric(plan)
     scopes = _rank_scopes(plan)
@@ -62,7 +62,7 @@ def summary_table(plan: Plan) -> Table:
 
 
 def standing_tables(plan: Plan, settings: Sequence[Setting]) -> list[Table]:
-    """The tests of each setting in full, for the supplement. With one rival, the settings are the rows of one table."""
+    """Tabulate each setting's tests for the supplement. With one rival, the settings are the rows of one table."""
     if any(len(setting.rivals) < 2 for setting in settings):
         sheet = Sheet(plan, _test_columns(plan, settings))
         for setting in settings:

@@ -131,12 +131,12 @@ def _featured_text(plan: Plan) -> str:
 def measures(plan: Plan, exhibits: Exhibits) -> Parts:
     if not exhibits.measures:
         return
-    opening = f"Finally,{_featured_text(plan)}{',' * bool(_featured_text(plan))} "
+    featured = _featured_text(plan)
+    opening = f"Finally,{featured}{',' * bool(featured)} "
     for measure in exhibits.measures:
-        sentence = measure.sentence
-        if not (opening or sentence.startswith(plan.proposal + " ")):
-            sentence = sentence[0].upper() + sentence[1:]
-        yield from (f"{opening}{sentence} (", ref(measure.table), "). ")
+        # Only the first measure can start with an algorithm's name, whose case must stay.
+        sentence = opening + measure.sentence if opening else capitalised(measure.sentence)
+        yield from (f"{sentence} (", ref(measure.table), "). ")
         if measure.detail:
             yield from (ref(measure.detail), f" shows {measure.detail_text}. ")
         opening = ""

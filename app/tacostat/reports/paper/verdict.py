@@ -18,7 +18,7 @@ _SIDES: dict[Standing, int] = {"better": 1, "worse": -1}
 
 
 def findings(plan: Plan) -> list[Finding]:
-    """What holds overall comes first, then where each claim holds, then each setting by itself."""
+    """State what holds overall, then where each claim holds, then each setting by itself."""
     found: list[Finding] = []
     for pool in (pool for pool in plan.pools if not pool.only_describes):
         first, *others = _sentences(plan, pool)
