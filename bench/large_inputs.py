@@ -101,8 +101,8 @@ def workbook(algorithms: int, problems: int, runs: int) -> File:
 
 LARGEST: dict[str, Callable[[int], File]] = {
     "1,200 logs of 2,000 rows": partial(logs, (4, 10, 30, 2_000), improving=0.3, digits=17),
-    "15,300 logs of 1,000 rows": partial(logs, (10, 30, 51, 1_000), improving=0.05),
     "150 runs of 5,000 iterations": partial(iterations, (3, 5, 10, 5_000)),
     "One CSV of 4.5 million rows": partial(long_table, (30, 300, 500)),
+    "15,300 logs of 1,000 rows": partial(logs, (10, 30, 51, 1_000), improving=0.05),
 }
 """Each takes a seed."""

@@ -21,7 +21,7 @@ from tacostat.web.api.procedures import procedure_paths
 from tacostat.web.api.reports import report_paths
 from tacostat.web.dependencies import form_limits
 from tacostat.web.errors import Problem, handle_errors
-from tacostat.web.memory import map_large_arrays
+from tacostat.web.memory import limit_heaps
 from tacostat.web.middleware.guards import BodyLimit, Safety
 from tacostat.web.middleware.prefix import PathPrefix
 from tacostat.web.warming import warm_up
@@ -80,7 +80,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # A short report gives up the interpreter hundreds of times, and each time waits this long behind a long one.
     sys.setswitchinterval(0.0005)
-    map_large_arrays()
+    limit_heaps()
     warm_up()
     yield
     app.state.admission.close()

@@ -83,8 +83,16 @@ def editable_figure(drawing: Drawing) -> EditableFigure:
     return figure
 
 
+class _CheckedFile(io.BytesIO):
+    """A file whose writing can be stopped. A large PNG takes long to compress, and is written piece by piece."""
+
+    def write(self, piece: Any, /) -> int:
+        checkpoint()
+        return super().write(piece)
+
+
 def png_of(drawing: Drawing, title: str, description: str) -> bytes:
-    file, metadata = io.BytesIO(), {"Title": title, "Description": description, "Software": CREDIT}
+    file, metadata = _CheckedFile(), {"Title": title, "Description": description, "Software": CREDIT}
     with _our_settings():
         _figure(drawing).savefig(file, format="png", dpi=_resolution(drawing), metadata=metadata)
     return file.getvalue()
