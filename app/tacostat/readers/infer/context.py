@@ -8,7 +8,7 @@ import numpy as np
 
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.archives import without_ending
-from tacostat.readers.infer.draft import NAME_ROLES, Draft, Facet, nothing_to_compare
+from tacostat.readers.infer.draft import Draft, Facet, nothing_to_compare
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import FacetKind
 from tacostat.readers.spelling import LONGEST_NAME, clean_name
@@ -38,7 +38,7 @@ def labels_around(tables: Sequence[Table]) -> dict[str, list[str]]:
     titles = [_ROLE_IN_TITLE.sub("", table.title).strip(" :#") for table in tables]
     # Tables of one sheet that have no titles of their own are not pooled for that.
     namesakes, seen = Counter(zip(origins, titles, strict=True)), Counter[object]()
-    for position, key in enumerate(zip(origins, titles[:], strict=True)):
+    for position, key in enumerate(zip(origins, titles[:], strict=True)) if len(namesakes) < len(titles) else ():
         seen[key] += 1
         titles[position] = f"{key[1]} table {seen[key]}".strip() if namesakes[key] > 1 else key[1]
     levels = {
@@ -48,15 +48,16 @@ def labels_around(tables: Sequence[Table]) -> dict[str, list[str]]:
         "file": stems,
     }
     for depth in reversed(range(min(max(map(len, paths)) - 1, _MOST_FOLDERS))):
-        folders = (without_ending(path[depth]) if depth < len(path) - 1 else "" for path in paths)
-        levels[f"folder:{depth + 1}"] = [_FILING.sub("", folder) for folder in folders]
+        folders = [path[depth] if depth < len(path) - 1 else "" for path in paths]
+        names = {folder: _FILING.sub("", without_ending(folder)) for folder in set(folders)}
+        levels[f"folder:{depth + 1}"] = [names[folder] for folder in folders]
     if len({origin.batch for origin in origins}) > 1:
         levels["batch"] = [f"batch {origin.batch}" for origin in origins]
     return {key: labels for key, labels in levels.items() if any(labels)}
 
 
-def add_context(draft: Draft) -> None:
-    for key, texts in labels_around(draft.stack.tables).items():
+def add_context(draft: Draft, around: dict[str, list[str]]) -> None:
+    for key, texts in around.items():
         kind: FacetKind = key.partition(":")[0]  # type: ignore[assignment]
         labels = Labels.of(texts)
         if kind == "file" and len(labels.names) > 1:
@@ -67,11 +68,8 @@ def add_context(draft: Draft) -> None:
         draft.facets.append(facet)
 
 
-def name_the_unnamed(draft: Draft) -> None:
+def name_the_unnamed(draft: Draft, around: dict[str, list[str]]) -> None:
     """Where no facet names the algorithm or the problem, there is one, named after its sheet, file or folder."""
-    if not any(draft.lacks(role) or draft.with_role(role)[0].in_context for role in NAME_ROLES):
-        return
-    around = labels_around(draft.stack.tables)
     for facet in draft.with_role("algorithm", "problem"):
         if facet.in_context and len(draft.with_role(facet.role)) == 1:
             # A file that lies beside the folders has no label at their level.

@@ -157,7 +157,9 @@ def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) ->
     problems, algorithms = (draft.groups(draft.down(role)) for role in ("problem", "algorithm"))
     if distinct(problems) > 1 and distinct(combined([problems, codes], size)) >= 0.7 * distinct(problems) * count:
         # An outcome may also take each value on every problem, but not equally often.
-        if declared or (distinct(problems) > 2 and not splits(combined([algorithms, codes], size), runs)):
+        if declared or (
+            distinct(problems) > 2 and not splits(combined([algorithms, codes], size), runs.astype(np.int32))
+        ):
             return True
     elif declared and draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes):
         return True

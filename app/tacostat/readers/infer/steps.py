@@ -51,7 +51,8 @@ def infer(draft: Draft, settings: Settings) -> None:
     lists.unpack_lists(draft, settings)
 
     # Collect the other facets, and give each its role: by its words, by how it relates to others, or by asking.
-    context.add_context(draft)
+    around = context.labels_around(draft.stack.tables)
+    context.add_context(draft, around)
     parts.add_headers(draft)
     parts.split_labels(draft)
     for facet in draft.with_role("statistic"):
@@ -63,7 +64,7 @@ def infer(draft: Draft, settings: Settings) -> None:
     structure.add_row_positions(draft)
     misfits.refuse_ranks(draft)
     settle_roles(draft)
-    context.name_the_unnamed(draft)
+    context.name_the_unnamed(draft, around)
     structure.note_decisions(draft)
 
     # From here on the roles are fixed, so that choosing among the values changes nothing else.
