@@ -1,18 +1,38 @@
 """The critical-difference diagram."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.analyses.omnibus import RANK_NAMES, Overall
+from tacostat.analyses.omnibus import RANK_NAMES, Overall, holes_text
+from tacostat.analyses.pairs.verdicts import Verdicts
 from tacostat.document import Figure
 from tacostat.document.figure import CriticalDifference
 from tacostat.document.prose import counted, fixed_text, listing
 from tacostat.stats.cliques import cliques
+from tacostat.stats.friedman import Omnibus
 from tacostat.stats.ties import Floats
 
 _PAIRS_LISTED = 5
+
+
+def cd_figure(verdicts: Verdicts, test: Overall, critical_difference: float | None = None) -> Figure:
+    """Draw the critical-difference diagram from the verdicts of all pairs."""
+    names, method = verdicts.comparison.algorithms, f"{verdicts.test}; {verdicts.adjustment}."
+    if not isinstance(test, Omnibus):
+        method += holes_text(verdicts.comparison)
+    figure = critical_difference_figure(
+        names,
+        test,
+        verdicts.differs,
+        alpha=verdicts.alpha,
+        method=method,
+        withheld=np.argwhere(verdicts.decisions.leads > 0),
+        critical_difference=critical_difference,
+    )
+    return replace(figure, scope=verdicts.comparison.scope)
 
 
 def critical_difference_figure(

@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from tacostat.analyses.targets.cutoff import is_time
 from tacostat.document.prose import listing
 from tacostat.errors import Choice, InputError, Question, unknown_name
 from tacostat.results import Cube, Direction, Results, Slice, known_direction
@@ -20,6 +19,10 @@ CubeOf = Callable[[Slice], Cube]
 
 _BETTER = {"min": "Lower", "max": "Higher"}
 _BECAUSE = {"layout": " (as in Tacolab's layout)", "functions": " (as on test functions)"}
+_TIME = re.compile(
+    r"\b((run|cpu|wall|solve|solving)?times?|walltime|wall ?clock|cpu|elapsed|duration|latency|tiempo|temps|tempo|zeit"
+    r"|laufzeit|(milli)?seconds|secs?|ms|segundos|minutes|par ?\d+)\b"
+)
 _USUALLY_GAINS = re.compile(r"\b(scores?|performance|quality|rate|ratio|wins?|points|utility)\b")
 
 
@@ -27,6 +30,11 @@ _USUALLY_GAINS = re.compile(r"\b(scores?|performance|quality|rate|ratio|wins?|po
 class Decision:
     direction: Direction
     reason: Reason
+
+
+def is_time(metric: str | None) -> bool:
+    """Tell whether a metric's name says that it is a time."""
+    return _TIME.search(metric_words(metric or "")) is not None
 
 
 def split_setting(setting: str) -> tuple[str | None, str]:

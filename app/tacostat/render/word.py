@@ -111,6 +111,7 @@ class _Body:
         width = drawn.width * min(1.2, TEXT_WIDTH / drawn.width, _TALLEST_PICTURE / drawn.height)
         inline = self._document.part.new_pic_inline(io.BytesIO(drawn.content), Pt(width), None)
         # The library numbers a picture after those in its own tree, which holds none of ours.
+        inline.attrib.update(dict.fromkeys(("distL", "distR"), "0"))
         inline.docPr.set("id", str(self._bookmarks[figure.key]))
         inline.docPr.set("descr", printable(scoped_title(figure)))
         return paragraph(f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>", keep_with_next=True)

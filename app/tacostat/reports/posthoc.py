@@ -9,6 +9,7 @@ from pydantic import Field
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.contrasts import contrast_table
 from tacostat.analyses.control import comparisons_with, named_control
+from tacostat.analyses.critical_difference import cd_figure
 from tacostat.analyses.doubts import if_same_side
 from tacostat.analyses.gaps import failures_table
 from tacostat.analyses.marks import is_significant
@@ -23,7 +24,7 @@ from tacostat.analyses.omnibus import (
     rejects,
 )
 from tacostat.analyses.options import AcrossProblemsOptions, Control
-from tacostat.analyses.pairs.figures import cd_figure, heat_map_figure
+from tacostat.analyses.pairs.figures import heat_map_figure
 from tacostat.analyses.pairs.signed_ranks import SignedRanks, signed_ranks_of
 from tacostat.analyses.pairs.tables import (
     control_table,

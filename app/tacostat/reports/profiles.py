@@ -1,8 +1,9 @@
 """Performance profiles, and the share of targets reached by milestone."""
 
+from tacostat.analyses.direction import is_time
 from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.study import Study, by_milestone
-from tacostat.analyses.targets.cutoff import Cutoff, is_time, with_cutoff
+from tacostat.analyses.targets.cutoff import Cutoff, with_cutoff
 from tacostat.analyses.targets.distribution import add_distribution
 from tacostat.analyses.targets.profiles import add_profile
 from tacostat.analyses.targets.progress import Progress

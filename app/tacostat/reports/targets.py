@@ -8,10 +8,11 @@ import numpy as np
 from pydantic import BeforeValidator, Field, field_serializer
 
 from tacostat.analyses.comparison import Comparison
+from tacostat.analyses.direction import is_time
 from tacostat.analyses.options import Whole
 from tacostat.analyses.significance import SignificanceOptions, add_failures, add_tests
 from tacostat.analyses.study import Study, by_milestone
-from tacostat.analyses.targets.cutoff import Cutoff, is_time
+from tacostat.analyses.targets.cutoff import Cutoff
 from tacostat.analyses.targets.distribution import add_distribution
 from tacostat.analyses.targets.profiles import add_profile
 from tacostat.analyses.targets.progress import Progress, number_text

@@ -1,34 +1,10 @@
-"""Figures of the comparison of all pairs."""
+"""The heat map of the comparison of all pairs."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from tacostat.analyses.critical_difference import critical_difference_figure
-from tacostat.analyses.omnibus import Overall, holes_text
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
 from tacostat.analyses.phrases import marks_text
 from tacostat.document import Figure
 from tacostat.document.figure import HeatMap
-from tacostat.stats.friedman import Omnibus
-
-
-def cd_figure(verdicts: Verdicts, test: Overall, critical_difference: float | None = None) -> Figure:
-    """Draw the critical-difference diagram from the verdicts of all pairs."""
-    names, method = verdicts.comparison.algorithms, f"{verdicts.test}; {verdicts.adjustment}."
-    if not isinstance(test, Omnibus):
-        method += holes_text(verdicts.comparison)
-    figure = critical_difference_figure(
-        names,
-        test,
-        verdicts.differs,
-        alpha=verdicts.alpha,
-        method=method,
-        withheld=np.argwhere(verdicts.decisions.leads > 0),
-        critical_difference=critical_difference,
-    )
-    return replace(figure, scope=verdicts.comparison.scope)
 
 
 def heat_map_figure(ranks: SignedRanks, verdicts: Verdicts) -> Figure:

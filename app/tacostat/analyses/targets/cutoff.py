@@ -24,19 +24,10 @@ Cutoff = Annotated[
     ),
 ]
 
-_TIME = re.compile(
-    r"\b((run|cpu|wall|solve|solving)?times?|walltime|wall ?clock|cpu|elapsed|duration|latency|tiempo|temps|tempo|zeit"
-    r"|laufzeit|(milli)?seconds|secs?|ms|segundos|minutes|par ?\d+)\b"
-)
 _PENALISED = re.compile(r"\bpar ?([1-9]\d{0,3})\b")
 # A solver stops a little after its limit.
 _OVERRUN = 0.02
 _HOUR, _MOST_HOURS = 3600, 72
-
-
-def is_time(metric: str | None) -> bool:
-    """Tell whether a metric's name says that it is a time."""
-    return _TIME.search(metric_words(metric or "")) is not None
 
 
 def with_cutoff(comparison: Comparison, cutoff: float | None, notes: list[str]) -> Comparison:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison, Mask
+from tacostat.analyses.direction import is_time
 from tacostat.analyses.options import Differences
 from tacostat.analyses.study import Study
-from tacostat.analyses.targets.cutoff import is_time
 from tacostat.analyses.targets.linking import Indices, improvement_logs, linked_runs, on_common_steps
 from tacostat.benchmarks.suites import shipped
 from tacostat.document import Scope

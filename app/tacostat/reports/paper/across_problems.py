@@ -17,6 +17,7 @@ from tacostat.reports.paper.phrases import (
     Parts,
     adjusted_p_text,
     effect_text,
+    evidence_text,
     moment,
     named,
     omnibus_name,
@@ -75,7 +76,7 @@ def opening(plan: Plan, exhibits: Exhibits) -> Parts:
         subject = "However, it" if beaten else f"{context}{plan.proposal}"
         yield f"{_claim(plan, setting, subject, 'worse', ahead)}. "
         widest = "" if len(ahead) == 1 else f" to {ahead[-1]}, the largest,"
-        yield f"The gap{widest} comes from {_evidence(plan, setting, ahead[-1])}. "
+        yield f"The gap{widest} comes from {evidence_text(plan, setting, ahead[-1])}. "
     if surprising := [name for name in (*beaten, *ahead) if _goes_against_the_tally(setting, name)]:
         yield (
             f"Against {named(surprising)} the verdict does not follow the count of wins, since the test also weighs "
@@ -100,7 +101,7 @@ def no_evidence(plan: Plan) -> Parts:
         explained = list(_explanations(plan, setting, undecided))
         yield from explained
         if len(setting.rivals) == 1 and not explained:
-            yield f"{plan.proposal} has {_evidence(plan, setting, undecided[0])}. "
+            yield f"{plan.proposal} has {evidence_text(plan, setting, undecided[0])}. "
     for doubt in setting.verdicts.checks:
         doubted = setting.verdicts.decisions.withheld_for(doubt)
         if withheld := [name for name in setting.rivals if doubted[setting.pair(name)]]:
@@ -168,18 +169,13 @@ def _shared_text(setting: Setting, rivals: Sequence[str]) -> str:
     return f" on the {span_text(shared, 'problem')} that they share" * bool(is_partial)
 
 
-def _evidence(plan: Plan, setting: Setting, rival: str) -> str:
-    effect = effect_text(plan, setting.effects[rival], setting)
-    return f"{tally_text(*setting.tally(rival))}, with {effect}"
-
-
 def _margins(plan: Plan, setting: Setting, beaten: Sequence[str]) -> str:
     if len(beaten) == 1:
-        return f"The lead comes from {_evidence(plan, setting, beaten[0])}. "
+        return f"The lead comes from {evidence_text(plan, setting, beaten[0])}. "
     narrowest, *_, widest = beaten
     return (
         f"Its {'narrower' if len(beaten) == 2 else 'narrowest'} lead is over {narrowest}: "
-        f"{_evidence(plan, setting, narrowest)}. Against {widest} it reaches "
+        f"{evidence_text(plan, setting, narrowest)}. Against {widest} it reaches "
         f"{effect_text(plan, setting.effects[widest], setting, interval=False)}, from "
         f"{tally_text(*setting.tally(widest))}. "
     )

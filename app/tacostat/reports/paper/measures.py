@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tacostat.analyses.best_known import add_best_known
+from tacostat.analyses.direction import is_time
 from tacostat.analyses.overall.estimates import FEW_SAMPLES, Overall
 from tacostat.analyses.overall.scaling import Scaling
-from tacostat.analyses.targets.cutoff import is_time
 from tacostat.analyses.targets.progress import Progress
 from tacostat.analyses.targets.runtimes import Runtimes
 from tacostat.analyses.targets.times import Times

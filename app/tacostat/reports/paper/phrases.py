@@ -164,6 +164,13 @@ def effect_text(plan: Plan, effect: Effect, setting: Setting | None, *, interval
     return estimate + ends * (interval and effect.lower < math.inf)
 
 
+def evidence_text(plan: Plan, setting: Setting, rival: str) -> str:
+    """Give the tally against a rival, with the effect unless that is infinite."""
+    effect = setting.effects[rival]
+    size = f", with {effect_text(plan, effect, setting)}" * math.isfinite(effect.estimate)
+    return tally_text(*setting.tally(rival)) + size
+
+
 def omnibus_name(test: Overall) -> str:
     if isinstance(test, WithHoles):
         return "Skillings-Mack test"

@@ -9,7 +9,7 @@ from tacostat.analyses.runs.tables import too_few_runs_findings, withheld_run_fi
 from tacostat.analyses.runs.tests import RunTests
 from tacostat.document import Finding, Scope
 from tacostat.document.prose import counted
-from tacostat.reports.paper.phrases import RUN_NOUNS, clauses, effect_text, level_text, named, tally_text, where
+from tacostat.reports.paper.phrases import RUN_NOUNS, clauses, evidence_text, level_text, named, where
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting, Standing
 from tacostat.reports.paper.supporting import customary_departures, fragility_text
@@ -91,8 +91,7 @@ def _size(plan: Plan, setting: Setting, side: Standing) -> list[str]:
         return []
     rival = min(names, key=lambda name: _SIDES[side] * setting.effects[name].estimate)
     nearest = f", the nearest of those {'that it beats' if side == 'better' else 'that beat it'}" * (len(names) > 1)
-    effect = effect_text(plan, setting.effects[rival], setting)
-    return [f"Against {rival}{nearest}, {setting.name} has {tally_text(*setting.tally(rival))}, with {effect}."]
+    return [f"Against {rival}{nearest}, {setting.name} has {evidence_text(plan, setting, rival)}."]
 
 
 def _run_sentences(plan: Plan, setting: Setting, tests: RunTests) -> list[str]:
