@@ -4,7 +4,6 @@ Each job starts from the file, as a request does. Tacostat is never imported her
 """
 
 import contextlib
-import functools
 import io
 import json
 import sys
@@ -76,18 +75,6 @@ def posthoc(path: str) -> Any:
 
     table = pd.read_excel(path) if path.endswith(".xlsx") else pd.read_csv(path)
     return autorank(_means(table), order="ascending", force_mode="nonparametric")
-
-
-@functools.cache
-def _loaded_means(path: str) -> pd.DataFrame:
-    return _means(pd.read_csv(path))
-
-
-def posthoc_of_frame(path: str) -> None:
-    """The file is read only in the round that warms up."""
-    from autorank import autorank
-
-    autorank(_loaded_means(path), order="ascending", force_mode="nonparametric")
 
 
 def posthoc_floor(path: str) -> None:

@@ -4,9 +4,12 @@ import compileall
 import json
 import math
 import sys
+import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -104,13 +107,16 @@ def requests(server: Server, experiments: Sequence[Experiment], only: str) -> No
 
 def python(experiments: Sequence[Experiment]) -> None:
     heading("Python beside the peer", "Call", "Input", "Tacostat", "Peer", "Faster by")
-    with peer("peers") as peers:
-        for experiment in experiments:
-            path = experiment.file("means.csv")
-            means = pd.read_csv(path).groupby("alg", sort=False).mean().T
-            ours = in_process(partial(tacostat.compare, means, "posthoc", direction="min"))
-            seconds = side_by_side([ours, peers("posthoc_of_frame", path)], seconds=3)
-            row("`posthoc` from a DataFrame", experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
+    # Both run in this process, as in a notebook. Libraries that both need come from Tacostat's environment.
+    sys.path += map(str, ROOT.glob(".venv-peers/lib/*/site-packages"))
+    autorank = import_module("autorank").autorank
+    for experiment in experiments:
+        means = pd.read_csv(experiment.file("means.csv")).groupby("alg", sort=False).mean().T
+        ours = partial(tacostat.compare, means, "posthoc", direction="min")
+        theirs = partial(autorank, means, order="ascending", force_mode="nonparametric")
+        with redirect_stdout(None), warnings.catch_warnings(action="ignore"):
+            seconds = side_by_side([in_process(ours), in_process(theirs)], seconds=3)
+        row("`posthoc` from a DataFrame", experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
     seconds = side_by_side([command(sys.executable, "-c", f"import {name}") for name in ("tacostat", "numpy")], 3)
     row("`import tacostat`, beside NumPy", "", *map(duration, seconds), times(seconds[1] / seconds[0]))
 

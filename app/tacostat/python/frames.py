@@ -39,10 +39,9 @@ def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) ->
         else:
             found, distinct = _factorised(cells)
             values = [*map(cell_value, distinct), ""]
-            numbers[where] = np.array([np.nan if isinstance(v, str) else v for v in values])[found]
-            codes[where] = np.array([texts.setdefault(v, len(texts)) if isinstance(v, str) else 0 for v in values])[
-                found
-            ]
+            own_codes = [texts.setdefault(value, len(texts)) if isinstance(value, str) else 0 for value in values]
+            numbers[where] = np.array([np.nan if isinstance(value, str) else value for value in values])[found]
+            codes[where] = np.array(own_codes)[found]
 
     body, right = slice(depth, None), slice(len(levels), None)
     for row in range(depth):
@@ -126,7 +125,7 @@ def _positions(count: int, labels: "Sequence[pd.Index[Any] | pd.Series[Any]]") -
 def _factorised(cells: "pd.Index[Any] | pd.Series[Any]") -> tuple[NDArray[np.intp], list[object]]:
     """Give each cell's position among the distinct ones, or -1 if it is empty. Lists and dicts become their text."""
     try:
-        found, distinct = cells.factorize()
+        found, distinct = cells.array.factorize()
     except TypeError:
         found, distinct = cells.astype("string").factorize()
     return np.asarray(found), distinct.tolist()

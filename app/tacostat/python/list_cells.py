@@ -47,11 +47,13 @@ def with_a_row_per_item(frame: pd.DataFrame, axes: Sequence[str]) -> pd.DataFram
 
 def _columns_of_lists(frame: pd.DataFrame) -> dict[int, list[Floats]]:
     """Find the results that are lists, by column. Beside a column of fractions, a list is only a setting."""
-    dtypes = frame.dtypes.tolist()
-    if any(dtype.kind == "f" for dtype in dtypes):
-        return {}
-    candidates = (column for column, dtype in enumerate(dtypes) if dtype == np.object_)
-    return {column: arrays for column in candidates if (arrays := _arrays(frame.iloc[:, column]))}
+    lists = {}
+    for column, (_, cells) in enumerate(frame.items()):
+        if cells.dtype.kind == "f":
+            return {}
+        if cells.dtype == np.object_ and (arrays := _arrays(cells)):
+            lists[column] = arrays
+    return lists
 
 
 def _arrays(cells: "pd.Series[Any]") -> list[Floats]:
