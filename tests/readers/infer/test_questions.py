@@ -206,3 +206,9 @@ def test_too_many_readings_are_narrowed_down_step_by_step():
     choices = question(data).choices
     narrowed = with_answer({}, next(choice for choice in choices if "ask me" in choice.label))
     assert len(narrowed["role"]) == 1 and len(question(data, **narrowed).choices) < len(choices)
+
+
+def test_a_text_that_two_algorithms_share_by_chance_names_no_problem():
+    cells = [(a, kind, size) for a in "ABC" for kind in "uvw" for size in ("big", "small")]
+    rows = (f"{a},{kind},{size},from {n % 17} up,{n}" for n, (a, kind, size) in enumerate(cells))
+    assert len(answered("\n".join(["algorithm,kind,shape,range,cost", *rows]), '(column "kind") and').problems) == 6

@@ -44,10 +44,13 @@ def leave_out_as_told(draft: Draft) -> None:
 def drop_misfits(draft: Draft, *, chosen: bool) -> None:
     """Leave out, or ask about, the labels that are not of their facet's kind, such as `Mean` among problems."""
     for facet in draft.with_role(*NAME_ROLES, *RUN_ROLES, "milestone"):
+        is_first = facet is next(other for other in draft.with_role(facet.role) if other.across == facet.across)
+        if facet.across and facet.role in NAME_ROLES and is_first and facet.varies and "" in facet.names:
+            draft.leave_out(facet, [""], f"no {facet.role} is named above them", always=True)
         if not facet.varies or facet.kind == "rows" or (facet.across and chosen) or len(facet.names) > SAMPLED_ROWS:
             continue
         if facet.role in NAME_ROLES:
-            if facet is next(other for other in draft.with_role(facet.role) if other.across == facet.across):
+            if is_first:
                 _drop_misfit_names(draft, facet)
         elif facet.across or facet.role in RUN_ROLES:
             numbered = [any(map(str.isdigit, name)) for name in facet.names]
@@ -60,8 +63,6 @@ def drop_misfits(draft: Draft, *, chosen: bool) -> None:
 
 
 def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
-    if "" in facet.names and facet.across:
-        draft.leave_out(facet, [""], f"no {facet.role} is named above them", always=True)
     summaries = [name for name in facet.names if is_summary(name)]
     summaries = summaries[:50] if len(summaries) < len(facet.names) else []
     if facet.reason == TACOLAB:

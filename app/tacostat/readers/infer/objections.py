@@ -6,7 +6,7 @@ So an objection rests on the table's structure, never on how a name looks. Each 
 from collections.abc import Iterator
 
 from tacostat.readers.cells import DECORATED
-from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, splits
+from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, distinct
 from tacostat.readers.infer.readings import Reading, Undecided
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import is_file_header, is_index_header, is_iteration_header
@@ -143,9 +143,9 @@ def _to_the_whole(reading: Reading) -> Iterator[str]:
         yield "There are no problems, though some labels could name them."
     in_rows = not any(facet.across or facet.kind == "rows" for facet in (*algorithms, *problems))
     if algorithms and problems and in_rows and not (len(reading.roles) == 1 and algorithms[0].in_context):
-        meet = splits(reading.groups(problems), reading.groups(algorithms))
+        meet = distinct(reading.groups([*problems, *algorithms])) > 1.1 * reading.count("problem")
         if not meet and min(map(reading.count, NAME_ROLES)) > 1:
-            yield "No two algorithms share a problem."
+            yield "Hardly two algorithms share a problem."
     if sum(own.claimed not in (None, role) for own, role in reading.roles.items()) > 1:
         yield "Two headers would be wrong."
     if len(reading.having("milestone")) > 1 or len(reading.having("dimension")) > 1:

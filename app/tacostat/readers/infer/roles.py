@@ -12,9 +12,9 @@ from tacostat.readers.infer.objections import objections
 from tacostat.readers.infer.readings import Reading, Undecided, all_readings
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
-from tacostat.readers.vocabulary import is_setting_header
+from tacostat.readers.vocabulary import is_default_name, is_setting_header
 
-_MOST_CHOICES = 9
+_MOST_CHOICES = 8
 _MOST_RANKED = 200
 _USUAL_ALGORITHMS = 40
 _UNUSUAL, _RARE = 1, 2
@@ -101,6 +101,7 @@ def _surprises(reading: Reading) -> Iterator[float]:
             like_problems = own.lean + own.influence - 0.5
             yield _RARE * (like_problems if role == "algorithm" else -like_problems) + 2 * _RARE * own.measures
             yield _UNUSUAL * bool(reading.beside(own, role))
+            yield _RARE * (facet.kind in ("title", "sheet") and is_default_name(facet.names[-1]))
             yield _UNUSUAL * (facet.numbered and (role == "algorithm" or facet.in_context))
         elif role == "run":
             yield _RARE * bool(reading.beside(own, *RUN_ROLES)) + _RARE * own.influence
@@ -176,7 +177,7 @@ def _first_steps(draft: Draft, hidden: list[Reading]) -> list[Choice]:
     facets = dict.fromkeys(facet for reading in hidden for facet in reading.having(role) if facet.is_open)
     return [
         Choice(f"{_NOUNS[role]}: {_sample(f)} · The rest: ask me", {"role": [f"{draft.scoped(f.key)}={role}"]})
-        for f in facets
+        for f in list(facets)[:3]
     ]
 
 

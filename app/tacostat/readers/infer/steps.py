@@ -46,6 +46,7 @@ def infer(draft: Draft, settings: Settings) -> None:
     rows.drop_footers(draft)
     rows.drop_summary_rows(draft)
     rows.fill_merged_cells(draft)
+    structure.ignore_outcomes(draft)
     find_numeric_labels(draft, stated)
     rows.fill_merged_sizes(draft)
     lists.unpack_lists(draft, settings)

@@ -220,6 +220,18 @@ def note_decisions(draft: Draft) -> None:
         draft.note(f"these columns were left out: {some(headers)}.")
 
 
+def ignore_outcomes(draft: Draft) -> None:
+    """Ignore a column of words, such as a tour, that is new in most rows and that the algorithms do not share."""
+    candidates = [facet for facet in draft.down("unknown") if facet.header and not facet.numbered]
+    if len(candidates) < 2 or (count := distinct(algorithms := draft.groups(draft.down("algorithm")))) < 2:
+        return
+    for facet in candidates:
+        sharing = distinct(combined([algorithms, facet.codes], len(algorithms))) / len(facet.names)
+        many = 3 * len(facet.names) > len(algorithms) and len(facet.names) > 2 * count
+        if many and sharing < min(1.7, 0.6 * count) and not is_setting_header(facet.header):
+            facet.settle("ignored", "The algorithms do not share its labels.")
+
+
 def read_headers_of_settings(draft: Draft) -> None:
     """A column that splits the results is part of a name, and its header may say of which."""
     for facet in draft.with_role("unknown"):
