@@ -119,7 +119,9 @@ def values_and_spreads(
     table: Table, precision: int | None, escape: Callable[[str], str] = str
 ) -> tuple[Texts, Texts | None]:
     """Spell each cell's value, and apart from it its spread: "± 0.5", "(0.5)" or nothing."""
-    spellers = {style: _speller(style, precision, table.alpha, escape) for style in Style}
+    spellers = {
+        style: _speller(style, precision, table.alpha, escape) for style in {*column_styles(table), *table.footer}
+    }
     by_column = [spellers[style] for style in column_styles(table)]
     by_row = [by_column] * body_length(table) + [[spellers[style]] * len(by_column) for style in table.footer]
     values = [
@@ -189,7 +191,7 @@ def _where(flags: Iterable[bool]) -> list[int]:
 
 def _speller(style: Style, precision: int | None, alpha: float, escape: Callable[[str], str]) -> Callable[[Cell], str]:
     number = _number_speller(style, precision, alpha)
-    escaped = cache(escape)
+    escaped = escape if escape is str else cache(escape)
     # Below this a p-value may be spelt with "<", which needs escaping.
     least = 0.001 if style is Style.P_VALUE else -math.inf
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tacostat.document import Style, Table
 from tacostat.render.cells import column_styles, printable
@@ -22,6 +23,7 @@ _POINTS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def print_width(text: str) -> float:
     """Estimate a text's width in points, at the 8 pt in which printed tables are set."""
     return sum(_POINTS.get(character) or _other_width(character) for character in text)

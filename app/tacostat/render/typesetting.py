@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tacostat.document import Style, Table
 from tacostat.render.cells import (
@@ -31,7 +31,6 @@ _TOLERANCE = 1.07
 _THIN_SPACE = 1.4
 _FEWEST_ROWS = 5
 _DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)
-_shape_width = lru_cache(maxsize=4096)(print_width)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +45,6 @@ class Typesetting:
     """Each spread stands under its value."""
     venue: Venue
     width: float
-    height: float
     """The room for the table itself."""
 
     def measure(self, text: str) -> float:
@@ -91,10 +89,9 @@ class Typesetting:
             heights.append(self.line * (lines + 1.3 * (row in starts)))
         return heights
 
-    @cached_property
-    def row_runs(self) -> list[range]:
-        """The rows of each piece that fits a page."""
-        return even_runs(self.row_heights, max(self.height - self.head_height, _FEWEST_ROWS * self.line))
+    def row_runs(self, height: float) -> list[range]:
+        """Give the rows of each piece, so that none is taller than this."""
+        return even_runs(self.row_heights, max(height - self.head_height, _FEWEST_ROWS * self.line))
 
     def is_stacked(self, row: int) -> bool:
         return self.stacked and self.spreads is not None and any(self.spreads[row])
@@ -125,29 +122,30 @@ def typeset(table: Table, precision: int | None, venue: Venue, height: float) ->
         stacked=False,
         venue=venue,
         width=venue.width,
-        height=height,
     )
     # A table that is a little too wide for one column looks lost across two.
     if venue.usually_two_columns and venue.column < plainest.layout.width < 1.25 * venue.column:
         narrow = replace(plainest, size=7, width=venue.column)
-        if len(narrow.layout.blocks) == len(narrow.row_runs) == 1:
+        if len(narrow.layout.blocks) == len(narrow.row_runs(height)) == 1:
             return narrow
-    if len(plainest.layout.blocks) == len(plainest.row_runs) == 1:
+    if len(plainest.layout.blocks) == len(plainest.row_runs(height)) == 1:
         return plainest
     forms = [plainest, replace(plainest, size=7)]
     if spreads is not None:
         forms += [replace(form, stacked=True) for form in forms]
-    best = min(forms, key=lambda form: (len(form.layout.blocks), len(form.row_runs)))
+    best = min(forms, key=lambda form: (len(form.layout.blocks), len(form.row_runs(height))))
     if len(best.layout.blocks) > 1 and venue.shrinks_to_fit:
         best = replace(forms[-1], width=_TOLERANCE * venue.width)
     if len(best.layout.blocks) == 1:
         return best
     # On a page that may be narrower than the venue's, small type would shrink too far.
     return (
-        plainest if venue.has_columns else min(forms[:2], key=lambda form: len(form.layout.blocks) * len(form.row_runs))
+        plainest
+        if venue.has_columns
+        else min(forms[:2], key=lambda form: len(form.layout.blocks) * len(form.row_runs(height)))
     )
 
 
 def _widest(texts: Sequence[str]) -> float:
     """Measure the widest text. All digits are equally wide, so a column has few shapes to measure."""
-    return max(map(_shape_width, {text.translate(_DIGITS_AS_ZEROS) for text in texts}), default=0.0)
+    return max(map(print_width, set("\n".join(texts).translate(_DIGITS_AS_ZEROS).split("\n"))))

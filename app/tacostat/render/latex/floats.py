@@ -6,7 +6,6 @@ A long table goes on in further floats, as longtable cannot be used in two colum
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from tacostat.document import Figure, Report, Table
 from tacostat.render.latex.escaping import escape, prose
@@ -75,14 +74,13 @@ def table_floats(table: Table, report: Report, label: str, venue: Venue) -> list
     page = venue.column if in_a_column else page
     least = _NARROWEST_NOTE if note_width > _LINES_OF_A_SHORT_NOTE * setting.layout.width else 0
     show_box = rf"\edef\notewidth{{\ifdim\wd0<{least}\linewidth {least}\linewidth\else\the\wd0\fi}}\usebox0"
-    if (width := max(setting.layout.width, least * page)) < page or in_a_column:
-        setting = replace(setting, height=room_at(page, min(width, page)))
+    room = room_at(page, min(page, max(setting.layout.width, least * page)))
     # The widths of small type are estimated a little too high, and its narrow gaps need all the room.
     filled = venue.width * (0.95 if setting.size == 8 else 1.03)
     gap = setting.layout.gap_within(venue.column if in_a_column else filled, _WIDEST_GAP)
     title = escape(scoped_title(table))
     floats: list[str] = []
-    for group in _groups(FittedTable(setting, coloured=report.coloured).pieces(), setting.height):
+    for group in _groups(FittedTable(setting, coloured=report.coloured).pieces(room), room):
         continued = rf"{{\small\tablename~\thetable: {title}, continued.\par}}\medskip"
         lines = [
             rf"{{{_PLAIN_TABLES}",

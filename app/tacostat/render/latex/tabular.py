@@ -79,13 +79,13 @@ class FittedTable:
             1 + (not wordy and any(row[column] for row in tails)) for column, wordy in enumerate(self._wordy)
         ]
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self, room: float) -> Iterator[Piece]:
         """Yield the tabulars block by block, and each block from top to bottom."""
-        setting = self._setting
+        setting, runs = self._setting, self._setting.row_runs(room)
         for block in setting.layout.blocks:
             kinds = ("l" if self._wordy[column] else "r@{}l" if self._spans[column] == 2 else "r" for column in block)
             spec, head = f"@{{}}l{''.join(kinds)}@{{}}", self._head(block)
-            for run in setting.row_runs:
+            for run in runs:
                 lines = [line for row in run for line in self._lines(row, block, row == run.start)]
                 height = setting.head_height + sum(setting.row_heights[run.start : run.stop])
                 yield Piece(_tabular(spec, head, lines), height)
