@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 
 import matplotlib.figure
 import numpy as np
@@ -170,3 +171,10 @@ def test_numpy_values_sets_and_generators_are_options():
 def test_a_path_that_cannot_be_written_is_bad_input(tmp_path):
     with pytest.raises(tacostat.InputError, match="cannot be written"):
         tacostat.compare(SCORES, "mean", direction="max").save(tmp_path / "absent" / "mean.csv")
+
+
+def test_a_bundle_saved_later_still_says_how_the_data_was_read(tmp_path):
+    tacostat.compare({"A": [1.5, 2.5, 3.5], "B": [2.5, 3.5, 5.5]}, "mean", direction="min").save(tmp_path / "r.zip")
+    with zipfile.ZipFile(tmp_path / "r.zip") as bundle:
+        [table] = json.loads(bundle.read("manifest.json"))["plan"]["tables"]
+    assert ["A", "B"] in [facet["labels"] for facet in table["facets"] if facet["role"] == "algorithm"]

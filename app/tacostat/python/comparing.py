@@ -62,5 +62,6 @@ def compare(
     with answers_as_keywords():
         given = Given.of(data, axes, options)
         request = ReportRequest.parse(report, given.fields, given.uploads, shifted=uploads_of(shifted, axes))
-        gathered = given.gathered_for(request)
-        return Report(run_report(request, gathered.results, current_context()), request, gathered)
+        context = current_context()
+        gathered = given.gathered_for(request, context)
+        return Report(run_report(request, gathered.results, context), request, gathered)

@@ -17,6 +17,7 @@ from tacostat.readers import Upload
 from tacostat.readers.containers.grid import Grid
 from tacostat.readers.paths import uploads_from
 from tacostat.results.long_table import label_columns
+from tacostat.service.context import Context
 from tacostat.service.fields import Fields, require_known, to_fields
 from tacostat.service.gathering import Gathered, gather
 from tacostat.service.inspection import Inspection, inspect
@@ -169,11 +170,11 @@ class Given:
             return cls(uploads, fields, [_TAKEN_AS_PROBLEMS] if has_a_value_per_problem(data) else [])
         return cls(uploads, fields)
 
-    def gathered_for(self, request: DataRequest) -> Gathered:
+    def gathered_for(self, request: DataRequest, context: Context | None = None) -> Gathered:
         """Gather the results, unless `read` has done so with the same options."""
         if self.earlier is not None and self.earlier._request.gathers_as(request):
             return self.earlier._gathered
-        gathered = gather(request, current_context())
+        gathered = gather(request, context or current_context())
         return replace(gathered, results=gathered.results.with_notes(*self.notes)) if self.notes else gathered
 
 

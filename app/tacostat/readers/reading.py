@@ -35,20 +35,26 @@ _MOST_PLAIN_FOLDS = 10
 
 
 @remedy("Give a part of the files at a time, or save them as CSV, which is read fastest.")
-def read(uploads: Sequence[Upload], options: ReadOptions, settings: Settings, metrics: Sequence[str] = ()) -> Results:
-    """Read the uploads. `Results.plan` says how, and the notes what was left out.
+def read(
+    uploads: Sequence[Upload],
+    options: ReadOptions,
+    settings: Settings,
+    metrics: Sequence[str] = (),
+    *,
+    plan: bool = True,
+) -> Results:
+    """Read the uploads. The notes say what was left out and, with `plan`, `Results.plan` says how they were read.
 
     `metrics` are those that will be compared, so that a bad cell of another blocks nothing.
     Raises `UnclearError`, with its questions and the plan so far, where the uploads can be read in more than one way.
     """
     if not uploads:
         raise InputError("No file was given.")
-    results = _read(uploads, Stated(options, metrics), settings)
-    results = replace(results, values=np.ascontiguousarray(results.values))
-    return replace(results, notes=(*results.notes, *observe(results)))
+    results = _read(uploads, Stated(options, metrics), settings, plan=plan)
+    return replace(results, values=np.ascontiguousarray(results.values), notes=(*results.notes, *observe(results)))
 
 
-def _read(uploads: Sequence[Upload], stated: Stated, settings: Settings) -> Results:
+def _read(uploads: Sequence[Upload], stated: Stated, settings: Settings, *, plan: bool) -> Results:
     """The tables take several times the memory of their results, and are freed when this returns."""
     options = stated.options
     contents = open_uploads(uploads, options, settings, formats=options.layout == "auto")
@@ -76,7 +82,7 @@ def _read(uploads: Sequence[Upload], stated: Stated, settings: Settings) -> Resu
         f"The option {option} names {quoted(value)}, which is not in the data." for option, value in stated.unmatched()
     ]
     notes = _condensed([*results.notes, *notes])
-    return replace(_with_folds(results), notes=tuple(notes), plan=_plan(sources, names))
+    return replace(_with_folds(results), notes=tuple(notes), plan=_plan(sources, names) if plan else None)
 
 
 def _in_given_order(sources: list[Source], uploads: Sequence[Upload]) -> list[Source]:

@@ -86,6 +86,8 @@ _GUARDED_FORMULA = re.compile(r"^'(?=[-=+@'\t])")
 
 def clean_name(text: str) -> str:
     """One line, with no invisible characters, and without the apostrophe that keeps `=1+1` text in a CSV file."""
+    if text.isascii() and text.isalnum():
+        return text
     if not (text.isascii() and text.isprintable()) or "_x000D_" in text:
         text = unicodedata.normalize("NFC", _CONTROL.sub(" ", _INVISIBLE.sub("", text)))
     return " ".join((_GUARDED_FORMULA.sub("", text) if text.startswith("'") else text).split())

@@ -39,14 +39,15 @@ def combine(
     """Gather the results as `gather` does, with the saved ones already loaded."""
     sources, dimension = request.sources, request.options.dimension
     metrics = request.options.metric
-    parts = [uploaded or read(request.uploads, request.reading, context.settings, metrics)] if request.uploads else []
-    parts += saved
+    if request.uploads and uploaded is None:
+        uploaded = read(request.uploads, request.reading, context.settings, metrics, plan=request.needs_plan)
+    parts = [uploaded, *saved] if request.uploads and uploaded else list(saved)
     if sources.benchmark is not None:
         from tacostat.service.benchmarks import with_benchmark
 
         own = merge(keep_apart(parts)) if parts else None
         results = with_benchmark(own, sources, dimension, context, metrics)
-    elif stray := sources.model_dump(exclude_defaults=True, exclude={"saved"}):
+    elif stray := sources.model_fields_set and sources.model_dump(exclude_defaults=True, exclude={"saved"}):
         raise InputError(f"The option {next(iter(stray))} needs a benchmark. Add one, such as benchmark=cec2017.")
     elif not parts:
         raise InputError("There is nothing to compare. Give a file of results, or a benchmark and stored algorithms.")

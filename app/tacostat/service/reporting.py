@@ -19,6 +19,7 @@ def run_report(request: ReportRequest, results: Results, context: Context) -> Re
     inputs = {
         name: value
         for model in (request.sources, request.reading)
+        if model.model_fields_set
         for name, value in model.model_dump(mode="json", exclude_defaults=True).items()
     }
     notes = [f"The option {name} does not apply to this report, and was ignored." for name in request.ignored]
@@ -34,6 +35,8 @@ def export_report(
             return render(report, request.output, terminal=terminal)
         from tacostat.service.bundle import attachments
 
+        if request.uploads and gathered.results.plan is None:
+            gathered = Gathered(combine(request, gathered.saved, context), gathered.saved)
         return render(report, request.output, attachments(request, gathered))
 
 
@@ -45,7 +48,7 @@ def download_report(request: ReportRequest, context: Context, *, terminal: Termi
 
 def _what_to_reduce(request: ReportRequest, results: Results) -> str:
     """Advise on a report that takes too long, with only those remedies that this request has not used."""
-    options, remedies = request.options.model_dump(), []
+    options, remedies = vars(request.options), []
     if "samples" in options:
         remedies += ["name a control"] if options.get("control", "") is None else []
         remedies += ["ask for fewer samples"]

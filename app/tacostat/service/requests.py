@@ -48,6 +48,11 @@ class DataRequest:
             account_id=account_id,
         )
 
+    @property
+    def needs_plan(self) -> bool:
+        """Whether the answer shows how the uploads were read."""
+        return True
+
     def gathers_as(self, other: "DataRequest") -> bool:
         """Whether both requests would gather the same results from the same uploads."""
         joins_alike = all(getattr(self.options, name) == getattr(other.options, name) for name in _DECIDE_THE_JOIN)
@@ -85,6 +90,10 @@ class ReportRequest(DataRequest):
             ignored=[*ignored, "shifted"] if shifted and not report.takes_shifted else ignored,
             account_id=account_id,
         )
+
+    @property
+    def needs_plan(self) -> bool:
+        return self.output.format == "zip"
 
     @property
     def fields(self) -> dict[str, list[str]]:
