@@ -73,7 +73,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) ->
         raise InputError(f"{path} is packed by a method that is not read. Pack it again as an ordinary zip (deflate).")
     try:
         with archive.open(member) as stream:
-            return _read_up_to(stream, member.file_size)
+            return stream.read(MEGABYTE) if member.file_size < MEGABYTE else _read_up_to(stream, member.file_size)
     except _FAULTS:
         raise InputError(f"{path} is damaged or protected by a password. Pack it again, without one.") from None
 

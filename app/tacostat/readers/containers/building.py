@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -23,12 +24,18 @@ _LARGEST_EXACT = 2**53
 
 def names_a_label(header: str) -> bool:
     """Whether numbers under this header count or name something, as seeds and steps do."""
-    return _LABEL.fullmatch(header.strip()[-60:]) is not None
+    return _matches(_LABEL, header.strip()[-60:])
 
 
 def may_be_curves(header: Sequence[str]) -> bool:
     """Whether the rows under this header may be the steps of runs. With no header they may."""
-    return not any(header) or any(_STEP.fullmatch(name.strip()[-60:]) for name in header)
+    return not any(header) or any(_matches(_STEP, name.strip()[-60:]) for name in header)
+
+
+@lru_cache(maxsize=1024)
+def _matches(pattern: re.Pattern[str], header: str) -> bool:
+    """The answer is kept, since every log of a folder has the same header."""
+    return pattern.fullmatch(header) is not None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

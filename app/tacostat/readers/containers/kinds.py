@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tacostat.readers.containers.skipped import SkipKind
 
@@ -81,10 +82,18 @@ _KINDS = (
     ),
 )
 _BY_NAME = re.compile("|".join(f"(?P<k{number}>(?:{kind.names})$)" for number, kind in enumerate(_KINDS)), re.I)
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _SIGNATURES = tuple(signature for kind in _KINDS for signature in kind.signatures)
 
 
 def kind_by_name(name: str) -> FileKind | None:
+    # A thousand logs differ only in their numbers, and no number before the ending matters.
+    stem, dot, ending = name.rpartition(".")
+    return _kind_by_name(stem.translate(_ZEROS) + dot + ending)
+
+
+@lru_cache(maxsize=64)
+def _kind_by_name(name: str) -> FileKind | None:
     match = _BY_NAME.search(name)
     return _KINDS[int(match.lastgroup[1:])] if match and match.lastgroup else None
 

@@ -61,14 +61,16 @@ def read(file: File, data: bytes, opening: Opening) -> Grid | None:
     opening.allowance.require_cells(height * width, file.path)
     is_log = bool(header) and delimiter != b" " and height > _FEW_ROWS
     values = _floats(body.translate(_COMMAS))
-    if values is None or len(values) != height * width or not (is_log or np.isfinite(values).all()):
+    if values is None or len(values) != height * width:
+        return None
+    if not ((is_full := np.isfinite(values).all()) or is_log):
         return None
     opening.allowance.count_cells(height * width, file.path)
     least = height * max(1, width - 1 - sum(map(names_a_label, names)))
     opening.allowance.count_values(least, file.path, curves=may_be_curves(names))
     numbers = np.concatenate([np.full(width, np.nan), values]) if header else values
     grid = _grid(file, header, names, numbers.reshape(-1, width), delimiter == b" ", b"." in body, opening)
-    return grid if np.isfinite(values).all() else _with_gaps(grid)
+    return grid if is_full else _with_gaps(grid)
 
 
 def _shaped(body: bytes, header: bytes) -> tuple[bytes, bytes, int, int] | None:

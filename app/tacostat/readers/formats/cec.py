@@ -1,10 +1,10 @@
 """The CEC competitions' matrices: a file for each function and dimension, a row per checkpoint, a column per run."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from typing import Literal
 
 import numpy as np
@@ -125,7 +125,7 @@ def _rises(matrix: Floats) -> float:
 
 def _matrix(grid: Grid, opening: Opening) -> _Matrix | None:
     """None for a table whose name or shape is not a competition's, which is then read as any other."""
-    stem = PurePosixPath(grid.origin.path).stem
+    stem = posixpath.splitext(posixpath.basename(grid.origin.path))[0]
     full = _FULL_NAME.fullmatch(stem)
     short = _SHORT_NAME.fullmatch(stem) if _CEC2024_RUNS in grid.codes.shape else None
     is_loose = not full and not {*_HEIGHTS, _CEC2024_RUNS}.isdisjoint(grid.codes.shape)
