@@ -94,6 +94,7 @@ def _read(source: Source, around: Surroundings, settings: Settings) -> None:
         draft = source.draft
     if source.results is not None and around.several and not (draft and len(draft.defaults) > 1):
         if draft and not around.names["algorithm"]:
+            around.headers = {draft.stack.names[column] for column in (*draft.columns, *draft.unused)}
             facets = draft.with_role("algorithm", "problem", "metric")
             around.roles = {f.key: f.role for f in facets if f.varies and (f.in_context or f.header)}
         around.names["metric"] |= _names([source], "metrics")

@@ -200,3 +200,8 @@ def test_a_run_with_an_error_message_may_have_failed():
 def test_a_name_that_the_values_or_another_word_contradict_gives_no_direction(header, sign, known):
     results = reading(f"model,dataset,{header}\nA,u,{sign}2.5\nB,u,{sign}3.5")
     assert (directions_of(results)[header] is not None) == known
+
+
+def test_a_sheet_of_another_shape_beside_the_problems_sheets_is_no_problem():
+    sheets = dict.fromkeys("uv", "method,cost,time\nA,1,2\nB,3,4") | {"Overview": "A,7.5\nB,9.5"}
+    assert reading({"t.xlsx": xlsx(sheets)}, role=["sheet@t.xlsx, sheet u=problem"]).problems == ("u", "v")

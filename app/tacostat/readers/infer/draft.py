@@ -101,6 +101,8 @@ class Surroundings:
     """The algorithms, problems and metrics of the tables that are settled, in lower case."""
     roles: dict[str, Role] = field(default_factory=dict)
     """Those of the main tables' sheets, files, folders and headed columns."""
+    headers: set[str] = field(default_factory=set)
+    """Those above the main tables' results."""
 
     def shares(self, role: Role, labels: list[str]) -> bool:
         """Tell whether most of these labels have this role in the settled tables."""

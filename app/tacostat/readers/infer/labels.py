@@ -90,7 +90,9 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     if facet.varies and not facet.in_context and draft.lacks("milestone") and _are_budgets(facet):
         return "milestone", "The labels are budgets."
     role = draft.around.roles.get(facet.key)
-    if role and all(other.reason == _AS_ELSEWHERE for other in draft.with_role(role)):
+    # A sheet that sums up those of the problems is no problem itself.
+    is_alike = role != "problem" or any(draft.stack.names[column] in draft.around.headers for column in draft.columns)
+    if role and is_alike and all(other.reason == _AS_ELSEWHERE for other in draft.with_role(role)):
         return role, _AS_ELSEWHERE
     if facet.numbered:
         return None
