@@ -26,9 +26,9 @@ bench: .venv/.installed-dev .venv-peers/.installed .venv-saes/.installed .venv-a
 	$(BIN)/python -m bench $(ARGS)
 
 calibrate: .venv/.installed
-	$(BIN)/python scripts/calibrate.py $(ARGS)
-	$(BIN)/python scripts/calibrate_claims.py
-	$(BIN)/python scripts/calibrate_intervals.py
+	$(BIN)/python -m scripts.calibrate $(ARGS)
+	$(BIN)/python -m scripts.calibrate_claims
+	$(BIN)/python -m scripts.calibrate_intervals
 
 soak: .venv/.installed-dev
 	$(BIN)/python -m scripts.soak $(ARGS)

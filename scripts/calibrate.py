@@ -1,4 +1,4 @@
-"""Simulates each frequentist test under its null hypothesis, and rewrites the table of docs/calibration.md."""
+"""Simulates each frequentist test under its null hypothesis, and rewrites its table in the manual."""
 
 import argparse
 import math
@@ -6,19 +6,16 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from scripts.calibration_page import read_table, write_table
 from tacostat.errors import InputError
 from tacostat.procedures import procedure, procedures
 from tacostat.procedures.answer import answer
 from tacostat.procedures.declaration import Procedure, RunContext
 from tacostat.stats.ties import Floats
-
-DOCS_PATH = Path(__file__).parent.parent / "docs" / "calibration.md"
-TABLE_START = "<!-- make calibrate writes the rest of this page. -->"
 
 ALPHA = 0.05
 TRIALS = 1000
@@ -235,19 +232,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tests", nargs="*", help="measure only these again, and keep the other rates")
     wanted = parser.parse_args().tests
-    introduction, _, old_table = DOCS_PATH.read_text(encoding="utf-8").partition(TABLE_START)
     headings = [f"n = {size}{', ties' * tied}" for size, tied in CASES]
     rows = [f"| Test | {' | '.join(headings)} |", f"|---{'|--:' * len(headings)}|"]
     for test, alike in groupby(experiments(), lambda experiment: experiment.test):
         if wanted and test not in wanted:
-            rows += [row for row in old_table.splitlines() if row.startswith(f"| `{test}`")]
+            rows += [row for row in read_table("tests") if row.startswith(f"| `{test}`")]
             continue
         for experiment in alike:
             measurements = [measure(experiment, size, tied, experiment.trials) for size, tied in CASES]
             rows.append(table_row(experiment, measurements))
             print(rows[-1], flush=True)
-    page = "\n".join([introduction + TABLE_START, "", method_text(), "", *rows, ""])
-    DOCS_PATH.write_text(page, encoding="utf-8")
+    write_table("tests", [method_text(), "", *rows])
 
 
 if __name__ == "__main__":

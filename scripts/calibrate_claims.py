@@ -1,13 +1,13 @@
-"""Measures the false claims and the power of `paper` on disturbed data, and rewrites the table of docs/claims.md."""
+"""Measures the false claims and the power of `paper` on disturbed data, and rewrites its table in the manual."""
 
 import argparse
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
+from scripts.calibration_page import write_table
 from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
@@ -19,8 +19,6 @@ from tacostat.results import Results
 from tacostat.results.model import MISSING
 from tacostat.stats.ties import Floats
 
-DOCS_PATH = Path(__file__).parent.parent / "docs" / "claims.md"
-TABLE_START = "<!-- make calibrate writes the rest of this page. -->"
 TRIALS = 1000
 ALGORITHMS, PROBLEMS, RUNS = 4, 24, 25
 LEAD = 0.3
@@ -216,8 +214,7 @@ def main() -> None:
     for scenario in SCENARIOS:
         lines.append(table_row(scenario, measure(scenario, trials)))
         print(lines[-1], flush=True)
-    introduction = DOCS_PATH.read_text(encoding="utf-8").partition(TABLE_START)[0]
-    DOCS_PATH.write_text("\n".join([introduction + TABLE_START, "", *lines, ""]), encoding="utf-8")
+    write_table("claims", lines)
 
 
 if __name__ == "__main__":

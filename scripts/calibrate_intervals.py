@@ -1,17 +1,15 @@
-"""Measures how often the intervals of `overall` cover the true value, and rewrites the table of docs/intervals.md."""
+"""Measures how often the intervals of `overall` cover the true value, and rewrites its table in the manual."""
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from scipy import stats
 
+from scripts.calibration_page import write_table
 from tacostat.stats.aggregates import AGGREGATES, Resampled, resampled_aggregates, resampled_improvements
 from tacostat.stats.ties import Floats
 
-DOCS_PATH = Path(__file__).parent.parent / "docs" / "intervals.md"
-TABLE_START = "<!-- make calibrate writes the rest of this page. -->"
 TRIALS, SAMPLES, LEVEL = 500, 1000, 0.95
 POPULATION = 20_000
 """Runs on each problem, from which the true values are taken and the experiments are drawn."""
@@ -84,8 +82,7 @@ def main() -> None:
                 cells = " | ".join(f"{default:.0f} ({classic:.0f})" for default, classic in shares.T)
                 lines.append(f"| {name} | {problems} | {runs} | {cells} |")
                 print(lines[-1], flush=True)
-    introduction = DOCS_PATH.read_text(encoding="utf-8").partition(TABLE_START)[0]
-    DOCS_PATH.write_text("\n".join([introduction + TABLE_START, "", *lines, ""]), encoding="utf-8")
+    write_table("intervals", lines)
 
 
 if __name__ == "__main__":

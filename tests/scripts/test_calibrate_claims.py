@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from scripts.calibrate_claims import (
-    DOCS_PATH,
     LEAD,
     SCENARIOS,
     add_rival_with_gaps,
@@ -12,13 +11,14 @@ from scripts.calibrate_claims import (
     paper_of,
     results_of,
 )
+from scripts.calibration_page import PAGE
 from tests.support import report_of
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.label)
 def test_every_scenario_runs_and_has_its_row(scenario):
     assert 0 <= measure(scenario, 1).power <= 1
-    assert f"| {scenario.label} | " in DOCS_PATH.read_text(encoding="utf-8")
+    assert f"| {scenario.label} | " in PAGE.read_text(encoding="utf-8")
 
 
 def test_it_tells_a_sound_test_from_one_that_is_misled():
