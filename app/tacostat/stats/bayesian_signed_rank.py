@@ -30,6 +30,8 @@ from tacostat.work_budget import checked, expect, track
 
 _TESTS_AT_ONCE = 32
 _WORTH_A_COPY = 0.95
+# For fewer tests, finding the draws that are settled costs more than summing them all.
+_WORTH_SCREENING = 3
 # A sum this close to the rope's edge, relative to its terms, is settled in decimal arithmetic.
 _DOUBTFUL = 1e-10
 # Far more than single precision can move a mass.
@@ -75,7 +77,9 @@ def bayesian_signed_rank(
     for draws in track(block_sizes(size + 1, samples), "Sampling the posteriors"):
         weights = dirichlet(concentration, draws, rng)
         below = cumulative(weights[1:])
-        distances = np.abs(below - shares).max(axis=0) + weights[0]
+        distances = np.full(draws, np.inf, dtype=np.float32)
+        if len(rows) >= _WORTH_SCREENING:
+            distances = np.abs(below - shares).max(axis=0) + weights[0]
         wanted = kept[:, done : done + draws]
         distances[: wanted.shape[1]] = np.inf
         for tests in checked(groups):
