@@ -58,6 +58,7 @@ THINNED = {
 }
 STACKED = {
     "a hidden -1": lambda rng, name: {"evaluations": steps(), "error": with_cell(falling(rng, ROWS), 101, -1)},
+    "a hidden -999": lambda rng, name: {"step": steps(), "error": with_cell(falling(rng, ROWS), 101, -999)},
     "a hidden gap in the steps": lambda rng, name: {"step": with_cell(steps(), 101, ""), "error": falling(rng, ROWS)},
     "runs in turn": lambda rng, name: {"step": steps().repeat(2), "seed": [1, 2] * ROWS, "loss": rng.random(2 * ROWS)},
     "a hidden label": lambda rng, name: {
@@ -83,7 +84,8 @@ def outcome(uploads, **options):
     try:
         results = read(uploads, ReadOptions(**options), Settings())
     except InputError as error:
-        return str(error), error.questions
+        # The order of the unlikely choices depends on the values that were seen.
+        return str(error), [(question.text, question.choices[:4]) for question in error.questions]
     curves = results.curves and {name: np.asarray(array).tolist() for name, array in vars(results.curves).items()}
     arrays = [np.asarray(getattr(results, name)).tobytes() for name in ARRAYS]
     names = results.algorithms, results.problems, results.slices, results.run_labels

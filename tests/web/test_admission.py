@@ -1,12 +1,16 @@
 import asyncio
+import gc
+import gzip
 import io
 import threading
 import time
+import weakref
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -15,12 +19,15 @@ from starlette.requests import ClientDisconnect
 
 from tacostat.errors import InputError, UnavailableError
 from tacostat.readers import Upload
+from tacostat.readers.containers.archives import unpack
+from tacostat.readers.containers.file import File
+from tacostat.readers.limits import Allowance
 from tacostat.results import Results
 from tacostat.settings import Settings
 from tacostat.store.saved import Content
 from tacostat.web.admission import Admission
 from tacostat.web.application import create_app
-from tacostat.work_budget import checked, checkpoint, expect, track, waited
+from tacostat.work_budget import checked, checkpoint, expect, supervised, track, waited
 from tests.store.samples import ROOMY
 from tests.web.accounts import quick_start, save, with_cookie, with_token  # noqa: F401
 from tests.web.forms import upload
@@ -243,3 +250,35 @@ def test_a_full_heavy_lane_refuses_large_uploads_unparsed_and_large_saved_result
 
     asyncio.run(crowd())
     assert statuses(large) == {200}
+
+
+def test_what_a_long_job_leaves_in_a_cycle_is_freed():
+    left = []
+
+    def work():
+        cycle = [np.zeros(10)]
+        cycle.append(cycle)
+        left.append(weakref.ref(cycle[0]))
+        waited(0.2)
+
+    async def run_and_wait():
+        await Admission(Settings()).run(work)
+        async with asyncio.timeout(20):
+            while left[0]() is not None:
+                await asyncio.sleep(0.05)
+
+    gc.disable()
+    try:
+        asyncio.run(run_and_wait())
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("name", ["results.zip", "results.csv.gz"])
+def test_unpacking_one_large_file_can_be_stopped(name):
+    data = small_zip_of_much().data if name.endswith("zip") else gzip.compress(b"0" * 2**22)
+    supervisor = Mock()
+    with supervised(supervisor):
+        (file,) = unpack(File(name, lambda: data), Allowance(Settings()))
+        assert len(file.read()) == 2**22
+    assert supervisor.check.call_count > 4

@@ -60,9 +60,8 @@ def apply(draft: Draft, settings: Settings) -> Results:
 
 def entries(draft: Draft, settings: Settings, *, milestones: bool) -> Results:
     """Give one entry for each cell of the value columns, row by row, with or without its milestone."""
-    name, columns = draft.stack.name, draft.columns
-    # A lone column stays a view until `read` has freed the rest of its table, which may be long.
-    values = draft.body.values[:, columns[0]] if len(columns) == 1 else draft.values().ravel()
+    # A lone column stays a view until `read` has freed the rest of its table.
+    name, values = draft.stack.name, draft.values().reshape(-1)
     algorithms, problems = _names(draft, "algorithm"), _names(draft, "problem")
     require_within(len(algorithms.names), settings.max_algorithms, "algorithms", name)
     require_within(len(problems.names), settings.max_problems, "problems", name)

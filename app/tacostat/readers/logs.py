@@ -92,11 +92,7 @@ def stands_for_whole(draft: Draft) -> bool:
         return False
     # A column that was ignored for being the same in the kept rows must be so in the others too.
     columns = [facet.column for facet in fixed if facet.column is not None]
-    used = list(compress(stack.logs, kept))
-    # -1 may mark a failed run, which the user must be asked about.
-    if not (draft.body.values == -1).any() and any((log.cells.values == -1).any() for log in used):
-        return False
-    return all(_is_one_run(draft, log, columns) for log in checked(used))
+    return all(_is_one_run(draft, log, columns) for log in checked(compress(stack.logs, kept)))
 
 
 def _is_one_run(draft: Draft, log: Log, fixed: list[int]) -> bool:

@@ -67,9 +67,15 @@ def _cuts(body: Cells) -> list[int]:
 
 
 def _kept_rows(log: Cells, spaced: Indices) -> Indices:
-    """Keep the first rows, evenly spaced ones, the last, and those of each column's first and last number."""
+    """Keep the first rows, evenly spaced ones, the last, and those that could tell more about a column."""
     kept = np.append(spaced[: spaced.searchsorted(len(log) - 1)], len(log) - 1)
+    # A column with gaps keeps its first and last number.
     if min(*log.kinds[0].tolist(), *log.kinds[-1].tolist()) < NUMBER:
         numbers = log.kinds == NUMBER
         kept = np.union1d(kept, [numbers.argmax(axis=0), len(log) - 1 - numbers[::-1].argmax(axis=0)])
+    # A failed run may be marked by -1 or 0, which the user must be asked about.
+    if np.fmin.reduce(log.values, axis=None) <= 0:
+        for column in log.values.T:
+            if (lowest := np.fmin.reduce(column)) <= 0 and lowest not in column[kept]:
+                kept = np.union1d(kept, np.argmax(column == lowest))
     return kept

@@ -9,7 +9,9 @@ from datetime import datetime
 from functools import cache
 from itertools import count
 from typing import Any
+from zipfile import ZipFile
 
+import xlsxwriter.workbook
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
@@ -37,6 +39,7 @@ _PROSE_SHEET = "Report"
 _LONGEST_SHEET_NAME = 31
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _CAPTION_ROWS = 12
+_ZIP_STEP = 2**20
 _WIDEST_COLUMN = 60
 _PROSE_WIDTH = 120
 _CAPTION_WIDTH = 90
@@ -50,6 +53,18 @@ class _Sheet(Worksheet):  # type: ignore[misc]
     def _write_row(self, *arguments: Any, **options: Any) -> None:
         checkpoint()
         super()._write_row(*arguments, **options)
+
+
+class _CheckedZip(ZipFile):
+    """A zip that is written in steps. XlsxWriter compresses each sheet in one call, which could not be stopped."""
+
+    def writestr(self, member: Any, data: Any) -> None:  # type: ignore[override]
+        with self.open(member, "w") as file:
+            for start in checked(range(0, len(data), _ZIP_STEP)):
+                file.write(data[start : start + _ZIP_STEP])
+
+
+xlsxwriter.workbook.ZipFile = _CheckedZip
 
 
 class Book(Workbook):  # type: ignore[misc]

@@ -42,8 +42,8 @@ _ARRAY_TYPES = dict.fromkeys(_OPTIONAL_CODES, "<i4") | _CURVE_ARRAYS
 def encode(results: Results) -> bytes:
     results = results.without_unused_curves()
     arrays = _packed_arrays(results)
-    codes = np.stack([getattr(results, name) for name in _CODES])
-    code_type = np.min_scalar_type(codes.max(initial=0)).newbyteorder("<")
+    codes = [getattr(results, name) for name in _CODES]
+    code_type = np.min_scalar_type(max(column.max(initial=0) for column in codes)).newbyteorder("<")
     header = {name: getattr(results, name) for name in (*_NAMES, *_SCALARS)} | {
         "slices": [
             [part.metric, part.dimension, part.milestone, *filter(None, [part.unit])] for part in results.slices
@@ -59,7 +59,7 @@ def encode(results: Results) -> bytes:
     packed_header = zlib.compress(json.dumps(header, default=np.generic.item).encode())
     packed_codes = _deflated(codes, code_type)
     # The values stay uncompressed: their digits are noise, and inflating would take most of a load.
-    body = b"".join([packed_header, packed_codes, *arrays.values(), results.values.astype("<f8").tobytes()])
+    body = b"".join([packed_header, packed_codes, *arrays.values(), np.ascontiguousarray(results.values, "<f8").data])
     version = 2 if arrays or any(part.unit for part in results.slices) else 1
     return _PREFIX.pack(_MAGIC, version, zlib.crc32(body), len(packed_header), len(packed_codes)) + body
 
@@ -69,12 +69,13 @@ def _packed_arrays(results: Results) -> dict[str, bytes]:
     if results.curves is not None:
         arrays |= {name: getattr(results.curves, name) for name in _CURVE_ARRAYS}
     arrays = {name: array for name, array in arrays.items() if array is not None}
-    return {name: _deflated(array, _ARRAY_TYPES[name]) for name, array in arrays.items()}
+    return {name: _deflated([array], _ARRAY_TYPES[name]) for name, array in arrays.items()}
 
 
-def _deflated(array: NDArray[Any], stored_type: DTypeLike) -> bytes:
-    flat, stream = array.ravel(), zlib.compressobj(1)
-    chunks = (flat[start : start + _CHUNK].astype(stored_type) for start in checked(range(0, len(flat), _CHUNK)))
+def _deflated(arrays: Iterable[NDArray[Any]], stored_type: DTypeLike) -> bytes:
+    """Compress arrays end to end, in steps that can be stopped."""
+    stream = zlib.compressobj(1)
+    chunks = (own[at : at + _CHUNK].astype(stored_type) for own in arrays for at in checked(range(0, len(own), _CHUNK)))
     return b"".join([*(stream.compress(chunk.data) for chunk in chunks), stream.flush()])
 
 

@@ -83,8 +83,6 @@ class _Job:
             if self._is_heavy:
                 self._lanes.heavy_turns.release()
                 self._lanes.heavy_places.get_nowait()
-            if self.seconds > _SHORT_SECONDS:
-                release_memory()
 
     def check(self, ahead: float = 0) -> None:
         if not ahead and time.monotonic() < self._next_check:
@@ -176,7 +174,13 @@ class Admission:
             if done:
                 break
             job.is_abandoned = await client_is_gone()
-        return await answer
+        try:
+            return await answer
+        finally:
+            if job.seconds > _SHORT_SECONDS:
+                # Later, so that the answer does not wait for it and the request's own memory is free by then.
+                loop = asyncio.get_running_loop()
+                loop.call_later(_POLL_SECONDS, loop.run_in_executor, None, release_memory)
 
     def is_heavy_lane_full(self) -> bool:
         return self._lanes.heavy_places.full()

@@ -164,7 +164,9 @@ class Draft:
         return combined((facet.codes for facet in facets), len(self.rows))
 
     def values(self, columns: Sequence[int] | None = None, most_rows: int | None = None) -> Floats:
-        return self.body.values[:most_rows].take(self.columns if columns is None else columns, axis=1)
+        """Give these columns, or those of values. A lone one is a view, since its table may be long."""
+        values, columns = self.body.values[:most_rows], self.columns if columns is None else columns
+        return values[:, columns[0], None] if len(columns) == 1 else values.take(columns, axis=1)
 
     def keep_rows(self, keep: Mask) -> None:
         if not keep.all():
@@ -221,11 +223,12 @@ def combined(columns: Iterable[Codes], size: int) -> Codes:
     groups: Codes | None = None
     for codes in columns:
         if groups is None:
-            groups = codes
+            groups = codes.astype(np.int32)
             continue
         width = int(codes.max()) + 1
         if (int(groups.max()) + 1) * width <= 4 * size + 1_000:
-            groups = groups * np.int32(width) + codes
+            groups *= width
+            groups += codes
         else:
             groups = np.unique(groups.astype(np.int64) * width + codes, return_inverse=True)[1].astype(np.int32)
     return np.zeros(size, np.int32) if groups is None else groups
