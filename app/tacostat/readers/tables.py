@@ -12,6 +12,7 @@ from tacostat.readers.cells import EMPTY, MISSING, NUMBER, WORD, Cells, count_in
 from tacostat.readers.containers.grid import Indices, Mask
 from tacostat.readers.limits import require_within
 from tacostat.readers.vocabulary import (
+    direction_in,
     is_failure,
     is_index_header,
     is_measure,
@@ -23,6 +24,7 @@ from tacostat.readers.vocabulary import (
     role_of,
     statistic_of,
 )
+from tacostat.results import Direction
 
 RESAMPLE_CORNERS = ("resamples:", "folds:")
 """tsml heads its tables of resamples with either."""
@@ -52,6 +54,8 @@ class Table:
     """The line just above it, or above its section."""
     caption: str = ""
     """Any other text above it."""
+    direction: Direction | None = None
+    """What the text around it says is better, if it is the only table."""
 
 
 def find_tables(cells: Cells, skipped: list[str], *, headed: bool = False) -> list[Table]:
@@ -62,7 +66,10 @@ def find_tables(cells: Cells, skipped: list[str], *, headed: bool = False) -> li
         return [replace(_headed(cells, [0]), body=cells.take(slice(1, None)))] if len(cells) > 1 else []
     if rules := [code for code, text in enumerate(cells.texts[:200]) if _RULE.fullmatch(text)]:
         cells = cells.where(~(np.isin(cells.codes, rules) | (cells.kinds == EMPTY)).all(axis=1))
-    return [table for block in _side_by_side(cells) for table in _one_under_another(block, skipped)]
+    tables = [table for block in _side_by_side(cells) for table in _one_under_another(block, skipped)]
+    if len(tables) == 1 and skipped:
+        return [replace(tables[0], direction=direction_in(" ".join(skipped)))]
+    return tables
 
 
 def _side_by_side(cells: Cells) -> list[Cells]:

@@ -143,7 +143,7 @@ may_describe = _one_of(
     r"|(param(eter)?s|[gm]?flops|[gm]?macs|fps)( [kmgb])?"
 )
 """A header among names that may hold a bound or a property instead. It only raises a question."""
-is_interval_end = _one_of(r"(.* )?(ci ?(95)?( ?(lo|hi|low|high))?|lower|upper)( ?(95|ci|bound))?")
+is_interval_end = _one_of(r"(.* )?(ci ?(95)?( ?(lo|hi|low|high))?|lower|upper|se|err|stderr)( ?(95|ci|bound))?")
 _is_size = _one_of(
     r"(n|num|no|nb|number of) .+|.* (size|len|length|count)|size|tamano|radius|nodes|nodos|edges|aristas|vertices|jobs"
     r"|machines|maquinas|cities|ciudades|items|features|attributes|atributos|attrs?|classes|clases|samples|instances"
@@ -191,6 +191,15 @@ def is_setting_header(header: str) -> bool:
     return _is_setting(_NAMESPACE.sub("", header))
 
 
+def direction_in(prose: str) -> Literal["min", "max"] | None:
+    """Return the direction that a caption states, as `Higher is better` does, unless it states both."""
+    words = re.findall(
+        r"(higher|larger|bigger|greater|lower|smaller|less)(?: values?)?,? (?:is|are|the) better", prose.lower()
+    )
+    ways = {word in ("lower", "smaller", "less") for word in words}
+    return None if len(ways) != 1 else "min" if ways.pop() else "max"
+
+
 def may_be_steps(header: str) -> bool:
     return is_step_header(header) or is_iteration_header(header) or is_evaluations_header(header)
 
@@ -219,7 +228,9 @@ def is_measure(header: str) -> bool:
 
 _NAMED_METRIC = re.compile(
     r"(?<![^\W_])(?:(?:balanced[ _-]?)?accurac(?:y|ies)|acc|balacc|exactitud|au(?:ro|pr)?c|kappa|mcc|bleu|nmi"
-    r"|f1[ _-]?score|hv|hypervolume|igd\+?|r?mse|mape|log[ _-]?loss|(?:run|fit|cpu)time)(?![^\W_])",
+    r"|f1[ _-]?score|hv|hypervolume|igd\+?|r?mse|mape|log[ _-]?loss|(?:run|fit|cpu)time"
+    r"|(?:success|win)[ _-]?rates?|speed[ _-]?ups?|psnr|ssim|ndcg|throughput"
+    r"|(?:rewards?|returns?)(?= (?:per|over|on|across) ))(?![^\W_])",
     re.I,
 )
 _ORDINARY_METRIC = re.compile(

@@ -205,3 +205,34 @@ def test_a_name_that_the_values_or_another_word_contradict_gives_no_direction(he
 def test_a_sheet_of_another_shape_beside_the_problems_sheets_is_no_problem():
     sheets = dict.fromkeys("uv", "method,cost,time\nA,1,2\nB,3,4") | {"Overview": "A,7.5\nB,9.5"}
     assert reading({"t.xlsx": xlsx(sheets)}, role=["sheet@t.xlsx, sheet u=problem"]).problems == ("u", "v")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("success_rate.csv", "{}"),
+        ("t.csv", "Average reward over ten episodes\n{}"),
+        ("t.csv", "{}\n\nHigher is better"),
+    ],
+)
+def test_gains_on_test_functions_are_not_minimised(name, text):
+    results = reading({name: text.format("function,A,B\nF1,0,120\nF2,300,4")})
+    assert [decision.direction for decision in directions_of(results).values()] == ["max"]
+
+
+@pytest.mark.parametrize(("header", "first"), [("acc_se", 0.01), ("error_margin", 0.01), ("time", 1_700_000_000)])
+def test_a_column_that_only_sounds_like_a_measure_is_not_compared(header, first):
+    assert reading(f"model,dataset,acc,{header}\nA,u,0.5,{first}\nB,u,0.75,{first + 7}").metrics == ["acc"]
+
+
+def test_a_setting_with_the_name_of_a_measure_is_not_pooled():
+    cells = [(a, p, bits) for a in "AB" for p in "uvw" for bits in (16, 32)]
+    data = "model,dataset,precision,latency\n" + "\n".join(
+        f"{a},{p},{b},{n * 5 % 13}" for n, (a, p, b) in enumerate(cells)
+    )
+    assert answered(data, "Part of the algorithm").metrics == ["latency"]
+
+
+def test_the_checkpoint_that_each_result_came_from_is_no_milestone():
+    data = "model,dataset,checkpoint,acc\nA,u,100,0.5\nB,u,700,0.6\nA,v,300,0.7\nB,v,200,0.8"
+    assert runs_of(reading(data))["B|v|acc"] == [0.8]

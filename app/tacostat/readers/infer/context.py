@@ -68,6 +68,13 @@ def add_context(draft: Draft, around: dict[str, list[str]]) -> None:
         draft.facets.append(facet)
 
 
+def read_direction(draft: Draft) -> None:
+    """A caption such as `Higher is better` holds for values that have no name."""
+    first = draft.stack.tables[0].direction
+    if first and all(table.direction == first for table in draft.stack.tables):
+        draft.directions[None] = first
+
+
 def name_the_unnamed(draft: Draft, around: dict[str, list[str]]) -> None:
     """Where no facet names the algorithm or the problem, there is one, named after its sheet, file or folder."""
     for facet in draft.with_role("algorithm", "problem"):

@@ -134,6 +134,8 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
             continue
         if measure.values.shape[1] == 1 and len(column) > 1:
             everywhere = splits(np.zeros(len(column), np.int32), column)
+            if is_effort(measure.name) and 1.2e9 < np.fmin.reduce(column) < np.fmax.reduce(column) < 2.2e9:
+                continue  # The time of day, in seconds since 1970.
             if not everywhere or (meet and not splits(problems, column) and _met(problems, column)):
                 continue
             if spread and not measure.known and not measure.likely and not splits(algorithms, column):

@@ -49,7 +49,13 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     lettered = sum(len(name) == 1 and name.upper() not in "NMD" for name in names) > 0
     for column in free:
         name = names[column]
-        if column not in draft.columns or len(draft.columns) < 2 or is_measure(name) or is_function(name):
+        if column not in draft.columns or len(draft.columns) < 2 or is_function(name):
+            continue
+        if is_measure(name):
+            # `precision` may be 16 or 32, and then each problem has both.
+            rivals = sum(is_measure(names[other]) for other in draft.columns) > 1
+            if rivals and draft.down("problem") and len(draft.rows) > 11 and _has_repeats(draft, column):
+                _try_as_setting(draft, column, size=False, declared=False, beside_measures=True)
             continue
         size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
         beside_measures = first_measure is not None

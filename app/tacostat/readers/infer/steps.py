@@ -66,6 +66,7 @@ def infer(draft: Draft, settings: Settings) -> None:
     misfits.refuse_ranks(draft)
     settle_roles(draft)
     context.name_the_unnamed(draft, around)
+    context.read_direction(draft)
     structure.note_decisions(draft)
 
     # From here on the roles are fixed, so that choosing among the values changes nothing else.

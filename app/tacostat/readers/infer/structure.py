@@ -69,6 +69,11 @@ def _drop_repeated_roles(draft: Draft) -> None:
                 facet.settle("unknown", "")
             else:
                 kept.append(facet)
+    for facet in draft.down("milestone"):
+        if facet.header.lower() == "checkpoint" and facet.reason != BY_USER and len(facet.names) > 3:
+            cells = draft.groups(draft.down(*NAME_ROLES, *RUN_ROLES, "metric", "dimension", "unknown"))
+            if not splits(cells, facet.codes):
+                facet.settle("ignored", "Each result has a checkpoint of its own.")
     problems = draft.down("problem")
     for facet in draft.down("dimension") if problems else ():
         if facet.reason != BY_USER and len(facet.names) > 2 and not splits(draft.groups(problems), facet.codes):
