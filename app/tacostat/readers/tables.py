@@ -20,6 +20,7 @@ from tacostat.readers.vocabulary import (
     is_split_header,
     is_summary,
     is_tally,
+    mentions_statistic,
     numbered_run,
     role_of,
     statistic_of,
@@ -285,6 +286,9 @@ def _needs_row_above(cells: Cells, header: list[int], numeric: Mask) -> bool:
     heads_labels = any(role_of(cells.text(header[0] - 1, column)) for column in np.flatnonzero(unheaded)[:5].tolist())
     # A block's name may stand above its own column of labels.
     one_for_each_block = repeated and above.sum() * len(set(paths)) == len(paths)
+    # Each algorithm may have other statistics under its name.
+    lower = [path[-1] for path in paths]
+    repeated |= 2 * above.sum() <= len(lower) < 1.5 * sum(mentions_statistic(n) or is_measure(n) for n in lower)
     return bool(one_for_each_block or ((above & numeric).any() and above.sum() > 1 and (repeated or heads_labels)))
 
 

@@ -96,3 +96,8 @@ def test_results_under_two_time_limits_are_not_pooled():
         f"{a},{p},{n * 5 % 8},{t}" for n, (a, p, t) in enumerate(cells)
     )
     assert len(answered(data, "Part of the problem").problems) == 4
+
+
+def test_each_algorithm_may_have_other_statistics_under_its_name():
+    data = ",Ours,,Theirs,\ninstance,best,mean,min,avg\nu,1,2,3,4\nv,5,6,7,8"
+    assert runs_of(reading(data)) == {"Ours|u": [2], "Theirs|u": [4], "Ours|v": [6], "Theirs|v": [8]}

@@ -236,3 +236,9 @@ def test_a_setting_with_the_name_of_a_measure_is_not_pooled():
 def test_the_checkpoint_that_each_result_came_from_is_no_milestone():
     data = "model,dataset,checkpoint,acc\nA,u,100,0.5\nB,u,700,0.6\nA,v,300,0.7\nB,v,200,0.8"
     assert runs_of(reading(data))["B|v|acc"] == [0.8]
+
+
+def test_a_header_without_the_others_measure_is_asked_about():
+    data = "dataset,Base,A_acc,B_acc\nu,0.5,0.6,0.7\nv,0.55,0.4,0.8"
+    assert runs_of(answered(data, "Yes"))["Base|v|acc"] == [0.55]
+    assert answered(data, "Leave out").algorithms == ("A", "B")

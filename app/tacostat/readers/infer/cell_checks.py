@@ -205,7 +205,7 @@ def _convert_units(draft: Draft, kinds: np.ndarray) -> None:
     body, marked = draft.body, kinds == UNIT
     codes, owners = np.unique(body.codes.take(draft.columns, axis=1)[marked], return_inverse=True)
     sizes = np.array([(amount_in(clean_name(body.texts[code])) or (0, 1))[1] for code in codes.tolist()])
-    example, values = quoted(_first_cell(draft, marked)[1]), draft.values()
+    example, values = quoted(_first_cell(draft, marked)[1]), draft.values().copy()
     if (sizes == 1).all() or (not np.ptp(sizes) and not draft.around.several):
         draft.note(f"cells such as {example} were read as numbers, such as {values[marked][0]:g}.")
         return

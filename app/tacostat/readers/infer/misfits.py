@@ -68,7 +68,7 @@ def _drop_misfit_names(draft: Draft, facet: Facet) -> None:
     if facet.reason == TACOLAB:
         doubts = [name for name in _odd_headers(facet) if name.isalpha() and is_measure(name)]
     elif facet.across:
-        doubts = _odd_headers(facet) + _odd_numbers(draft, facet)
+        doubts = _odd_headers(facet) + _odd_numbers(draft, facet) + _without_the_measure(draft, facet)
     else:
         doubts = [name for name in facet.names if name in draft.doubted]
         if facet.role == "algorithm":
@@ -105,6 +105,17 @@ def _sums_up(draft: Draft, facet: Facet, name: str, doubted: list[str]) -> bool:
     row = int(own.argmax())
     section = slice(np.flatnonzero(~others[:row]).max(initial=-1) + 1, row)  # The rows since the last subtotal.
     return is_statistic_of(values[row], values[others]) or is_statistic_of(values[row], values[section])
+
+
+def _without_the_measure(draft: Draft, facet: Facet) -> list[str]:
+    """Return `Base` of `Base, A_acc, B_acc`, and give it the others' measure in case it is kept."""
+    for metric in draft.with_role("metric"):
+        if metric.source == facet.source != "" and len(metric.names) == 2 and "" in metric.names:
+            bare = [facet.names[code] for code in facet.codes[metric.having([""])]]
+            if len(facet.names) == len(facet.codes):
+                metric.relabel([max(metric.names)] * 2)
+                return bare
+    return []
 
 
 def _odd_headers(facet: Facet) -> list[str]:

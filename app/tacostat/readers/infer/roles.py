@@ -126,14 +126,16 @@ def _ask(draft: Draft, readings: list[Reading]) -> NoReturn:
     swapped = [r for r in doubtful if any(own.claimed not in (None, role) for own, role in r.roles.items())]
     of_one_algorithm = [reading for reading in doubtful if not reading.having("algorithm")]
     without = [
-        replace(best, roles=best.roles | {own: "ignored"})
-        for own, role in best.roles.items()
+        replace(reading, roles=reading.roles | {own: "ignored"})
+        for reading in shown[:3]
+        for own, role in reading.roles.items()
         if own.facet.kind in ("column", "title") and role != "ignored" and not own.claimed
-        if best.having("algorithm") != [own.facet]
+        if reading.having("algorithm") != [own.facet]
     ]
     extra = dict.fromkeys([*doubtful[: 1 if len(best.roles) > 1 else 3], *swapped[:2], *of_one_algorithm[:2]])
     unsure = [own for own in best.roles if len({r.roles[own] for r in shown}) > 1] or list(best.roles)
-    choices = [_choice(reading, best, unsure) for reading in (*shown, *without[:2], *extra)]
+    choices = [_choice(reading, best, unsure) for reading in (*shown, *without[:3], *extra)]
+    choices = list({choice.label: choice for choice in choices}.values())
     if not any(facet.kind != "rows" and not facet.across for facet in best.having("problem")):
         choices[2:2] = _numbers_as_problems(draft)
     if hidden := likely[_MOST_CHOICES:]:
