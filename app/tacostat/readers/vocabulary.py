@@ -111,6 +111,7 @@ is_budget_header = _one_of(r"max ?(evals?|evaluations|n?fes?|iter(ation)?s?|time
 is_iteration_header = _one_of(r"iter|iterations?|iteracion(es)?|iteracao|round")
 is_step_header = _one_of(r"gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?")
 is_split_header = _one_of(r"(cv |outer )?split( ?(id|no|index|idx))?|cv( ?(id|index|idx|iter))?")
+is_date = _one_of(r"(19|20)\d\d [01]\d [0-3]\d([ t]\d\d .*)?")
 is_placeholder = _one_of(r"(var|v|x|col|column|columna|field|unnamed) ?\d+")
 
 

@@ -212,3 +212,8 @@ def test_a_text_that_two_algorithms_share_by_chance_names_no_problem():
     cells = [(a, kind, size) for a in "ABC" for kind in "uvw" for size in ("big", "small")]
     rows = (f"{a},{kind},{size},from {n % 17} up,{n}" for n, (a, kind, size) in enumerate(cells))
     assert len(answered("\n".join(["algorithm,kind,shape,range,cost", *rows]), '(column "kind") and').problems) == 6
+
+
+def test_the_dates_of_folds_name_nothing():
+    data = "fold,since,SVM,KNN\n1,2020-01-01,1,2\n2,2020-02-01,4,3\n3,2021-01-01,5,7"
+    assert runs_of(reading(data))["KNN|t"] == [2, 3, 7]

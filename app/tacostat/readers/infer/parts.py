@@ -16,6 +16,7 @@ from tacostat.readers.vocabulary import (
     MILESTONE,
     are_functions,
     dimension_in,
+    is_date,
     is_known_measure,
     is_measure,
     is_qualifier,
@@ -301,7 +302,7 @@ def _pieces(draft: Draft, facet: Facet, texts: list[str]) -> list[tuple[str, lis
     """Split labels into the parts that combine freely. Each part comes with the separator before it."""
     lacking = sum(draft.lacks(role) for role in NAME_ROLES)
     needed = facet.in_context or lacking > (0 if facet.across else 1)
-    needed &= facet.is_open and not numbered_run(texts[0])
+    needed &= facet.is_open and not numbered_run(texts[0]) and not is_date(texts[0])
     if facet.kind == "title" or not (needed or draft.stated.names_a_part_of(facet.key)):
         return [(" ", texts)]
     if not facet.in_context:

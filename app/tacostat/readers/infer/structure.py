@@ -22,6 +22,7 @@ from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.spelling import LONGEST_NAME
 from tacostat.readers.vocabulary import (
+    is_date,
     is_measure,
     is_setting_header,
     is_size_header,
@@ -149,7 +150,7 @@ def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: b
         is_id = draft.down("algorithm") and len(facet.names) == size  # No two algorithms share it.
         if id(facet) in unique and facet.kind == "column" and lacking and not facet.numbered and not is_id:
             others = [other for other in others if len(other.names) == len(facet.names) or other.in_context]
-        if facet.numbered and not facet.header and not facet.across:
+        if ((facet.numbered and not facet.header) or is_date(facet.names[0])) and not facet.across:
             others += [other for other in facets if other.role in ("milestone", *RUN_ROLES)]
         if splits(combined([base, *(other.codes for other in others)], size), facet.codes):
             if (
