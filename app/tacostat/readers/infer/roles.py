@@ -90,16 +90,19 @@ def _claims(draft: Draft, undecided: list[Undecided]) -> list[Undecided]:
 def _surprises(reading: Reading) -> Iterator[float]:
     """Give points for all that is unusual in a reading."""
     algorithms = reading.count("algorithm")
+    named = sum(not own.facet.numbered and not own.measures for own in reading.roles)
     yield _UNUSUAL * (algorithms > reading.count("problem")) + _RARE * (algorithms > _USUAL_ALGORITHMS)
     yield _RARE * sum(not reading.having(role) for role in NAME_ROLES)
     for own, role in reading.roles.items():
         facet = own.facet
         yield _RARE * (own.claimed not in (None, role))
         yield 2 * _RARE * (role != "milestone" and own.trend in ("steady", "noisy") and len(facet.names) > 20)
+        yield 2 * _RARE * own.measures * (role != "metric")
         if role in NAME_ROLES:
+            yield _RARE * (own.anonymous and named > 1)
             # Results differ more between problems than between algorithms.
             like_problems = own.lean + own.influence - 0.5
-            yield _RARE * (like_problems if role == "algorithm" else -like_problems) + 2 * _RARE * own.measures
+            yield _RARE * (like_problems if role == "algorithm" else -like_problems)
             yield _UNUSUAL * bool(reading.beside(own, role))
             yield _RARE * (facet.kind in ("title", "sheet") and is_default_name(facet.names[-1]))
             yield _UNUSUAL * (facet.numbered and (role == "algorithm" or facet.in_context))
@@ -107,6 +110,7 @@ def _surprises(reading: Reading) -> Iterator[float]:
             yield _RARE * bool(reading.beside(own, *RUN_ROLES)) + _RARE * own.influence
             yield _RARE * (not own.anonymous and facet.kind != "file")
         elif role == "metric" and not own.anonymous:
+            yield _UNUSUAL * bool(reading.beside(own, "metric"))
             yield _RARE - 2 * _RARE * own.measures - _UNUSUAL * own.influence
         elif role == "dimension":
             yield -_RARE  # It is tried only for the usual dimensions.
