@@ -132,8 +132,8 @@ def _whole_curves(draft: Draft, cells: Indices, starts: Indices) -> Curves:
             yield Curves.of(*zip(*batch, strict=True))
 
     steady = bool(set.intersection(*(_steady_ways(batch.values, batch.starts) for batch in batches())))
-    parts = [replace(batch, best_so_far=np.full(len(batch), steady)).without_repeats() for batch in batches()]
-    return Curves.concatenate(parts)
+    parts = (replace(batch, best_so_far=np.full(len(batch), steady)).without_repeats() for batch in batches())
+    return Curves.collect(parts, sum(len(log.cells) for own, _ in runs for log in own))
 
 
 def _points(draft: Draft, logs: list[Log], column: int) -> tuple[Floats, Floats]:

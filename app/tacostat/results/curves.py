@@ -1,6 +1,6 @@
 """Whole convergence logs: each run's values at its own steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -57,13 +57,25 @@ class Curves:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Curves"]) -> "Curves":
-        if len(parts) == 1:
-            return parts[0]
-        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
-        arrays = ("steps", "values", "lengths", "best_so_far")
-        joined = {name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays}
-        repeats = np.concatenate([part.records for part in parts]) - sizes[1:]
-        return cls(starts=np.cumsum(sizes, dtype=np.int64), repeats=repeats if repeats.any() else None, **joined)
+        return parts[0] if len(parts) == 1 else cls.collect(parts, sum(len(part.steps) for part in parts))
+
+    @classmethod
+    def collect(cls, parts: Iterable["Curves"], most_points: int) -> "Curves":
+        """Concatenate parts as they are made, so that no point is held twice. Unused room takes no memory."""
+        steps, values, end, by_curve = np.empty(most_points), np.empty(most_points), 0, []
+        for part in parts:
+            points = slice(end, end := end + len(part.steps))
+            steps[points], values[points] = part.steps, part.values
+            by_curve.append((np.diff(part.starts), part.records, part.lengths, part.best_so_far))
+        sizes, records, lengths, best_so_far = map(np.concatenate, zip(*by_curve, strict=True))
+        return cls(
+            starts=np.append(0, sizes.cumsum()),
+            steps=steps[:end],
+            values=values[:end],
+            lengths=lengths,
+            best_so_far=best_so_far,
+            repeats=records - sizes if (records > sizes).any() else None,
+        )
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -108,7 +120,8 @@ class Curves:
         )
 
     def _where(self, kept: NDArray[np.bool_]) -> "Curves":
-        return self._part(slice(None), kept, np.concatenate([[0], np.cumsum(kept)])[self.starts])
+        starts = np.append(0, np.add.reduceat(kept, self.starts[:-1], dtype=np.int32).cumsum(dtype=np.int64))
+        return self._part(slice(None), kept, starts)
 
     def without_repeats(self) -> "Curves":
         """Store only the improvements of long running bests that were recorded at even intervals.
@@ -117,18 +130,20 @@ class Curves:
         """
         if not (self.best_so_far & (np.diff(self.starts) > _FEW_RECORDS)).any():
             return self
-        return Curves.concatenate([batch._without_repeats() for _, _, batch in self.batches()])
+        kept = np.concatenate([batch._needed_points() for _, _, batch in self.batches()])
+        if kept.all():
+            return self
+        compact = self._where(kept)
+        return replace(compact, repeats=self.records - np.diff(compact.starts))
 
-    def _without_repeats(self) -> "Curves":
+    def _needed_points(self) -> NDArray[np.bool_]:
         sizes, firsts = np.diff(self.starts), self.starts[:-1]
         long = self.best_so_far & (sizes > _FEW_RECORDS) & (sizes == self.records)
         inner = long.repeat(sizes)
         inner[firsts[long, None] + [0, 1]] = inner[self.starts[1:][long, None] - [1, 2]] = False
         intervals = np.diff(self.steps, prepend=0)
         uneven = np.logical_or.reduceat(inner & ((intervals != np.roll(intervals, -1)) | (intervals == 0)), firsts)
-        compact = self._where(~inner | uneven.repeat(sizes) | (self.values != np.roll(self.values, 1)))
-        repeats = self.records - np.diff(compact.starts)
-        return replace(compact, repeats=repeats if repeats.any() else None)
+        return np.asarray(~inner | uneven.repeat(sizes) | (self.values != np.roll(self.values, 1)))
 
     def with_repeats(self) -> "Curves":
         """Give a point for every record."""
