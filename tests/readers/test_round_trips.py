@@ -12,7 +12,7 @@ from tacostat.errors import InputError
 from tacostat.readers.formats.cec import CEC2017_CHECKPOINTS
 from tacostat.resources import resource_folder
 from tacostat.results import Cube
-from tests.readers.files import delimited, ods, reading, runs_of, xls, xlsx, zipped
+from tests.readers.files import delimited, ods, reading, runs_of, with_answer, xls, xlsx, zipped
 
 ALGORITHMS = [
     "DE",
@@ -91,6 +91,17 @@ CONTAINERS = {
 }
 
 
+def keeping_all(files, **options):
+    """Random numbers may look like a failure's code or a computed column. Only such doubts may be raised."""
+    try:
+        return reading(files, **options)
+    except InputError as error:
+        keeps = [choice for asked in error.questions for choice in asked.choices if set(choice.options) == {"keep"}]
+        if not keeps:
+            raise
+        return keeping_all(files, **with_answer(options, keeps[0]))
+
+
 def expected(values):
     runs = {}
     for (algorithm, problem, dimension, milestone, _), value in values.items():
@@ -103,7 +114,7 @@ def expected(values):
 @settings(max_examples=8)
 @given(values=experiments())
 def test_results_read_back(layout, container, values):
-    results = reading({container: CONTAINERS[container](LAYOUTS[layout](values))})
+    results = keeping_all({container: CONTAINERS[container](LAYOUTS[layout](values))})
     assert runs_of(results) == expected(values)
     assert results.algorithms == tuple(dict.fromkeys(key[0] for key in values))
     assert results.layout == layout
