@@ -42,6 +42,7 @@ def test_a_pair_is_named_by_its_header_or_asked_about():
     assert runs_of(answered(data, "only 28.4"))["B|v"] == [30.2]
     named = runs_of(reading("PSNR/SSIM\n" + data))
     assert (named["B|v|PSNR"], named["B|v|SSIM"]) == ([30.2], [0.88])
+    assert runs_of(reading("PSNR/SSIM\n" + data, role=["cell=metric"])) == named
 
 
 def test_a_bad_cell_of_a_metric_that_is_not_asked_for_blocks_nothing():

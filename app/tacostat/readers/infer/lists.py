@@ -34,7 +34,7 @@ def unpack_lists(draft: Draft, settings: Settings) -> None:
         words = [word.strip("() ") for word in text.split("/")]
         if len(set(words)) == length > 1 and all(is_measure(word) or statistic_of(word) for word in words):
             named: Role = "metric" if all(map(is_measure, words)) else "statistic"
-            if role is None and marked.any(axis=0).all():
+            if role in (None, named) and marked.any(axis=0).all():
                 role, names, reason = named, words, f"{quoted(text)} names them."
     if role is None or role == "ignored":
         return
