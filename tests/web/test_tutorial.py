@@ -42,8 +42,14 @@ def test_the_steps_give_what_the_tutorial_says(page, tmp_path):
     need("IEEEtran.cls")
     steps = {name: page.text_content("body") for name, _ in follow_tutorial(page, tmp_path / "download.zip")}
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "paper.tex").write_text(blocks("latex"), encoding="utf-8")
-    printed = [run(line, tmp_path) for line in blocks("sh").replace("\\\n", " ").splitlines()]
+    (unpacked := tmp_path / "results").mkdir()
+    (unpacked / "paper.tex").write_text(blocks("latex"), encoding="utf-8")
+    folder, printed = tmp_path, []
+    for line in blocks("sh").replace("\\\n", " ").splitlines():
+        if line.startswith("cd "):
+            folder /= line.removeprefix("cd ")
+        else:
+            printed.append(run(line, folder))
 
     before = [page.request.get(path).text() for path in ("/", "/benchmark")]
     seen = " ".join(" ".join([*before, *steps.values(), *printed]).split())
@@ -53,7 +59,7 @@ def test_the_steps_give_what_the_tutorial_says(page, tmp_path):
     assert {path.stem for path in PICTURES.iterdir()} == {*steps, "section"}
 
     assert report_in(tmp_path / "download.zip")["claims"] == report_in(tmp_path / "results.zip")["claims"] != []
-    assert "undefined" not in (tmp_path / "paper.log").read_text(encoding="utf-8", errors="replace")
-    paper = " ".join(run("pdftotext paper.pdf -", tmp_path).split())
+    assert "undefined" not in (unpacked / "paper.log").read_text(encoding="utf-8", errors="replace")
+    paper = " ".join(run("pdftotext paper.pdf -", unpacked).split())
     assert "23 wins, 2 ties and 4 losses" in paper
-    assert (tmp_path / "supplement.pdf").exists()
+    assert (unpacked / "supplement.pdf").exists()
