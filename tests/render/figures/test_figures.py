@@ -1,6 +1,7 @@
 import io
 import math
 import re
+import string
 import subprocess
 import textwrap
 import threading
@@ -18,10 +19,7 @@ from tacostat.document import Scope
 from tacostat.document.figure import Boxes, CriticalDifference, Intervals, Lines, Series
 from tacostat.errors import InputError
 from tacostat.render.figures import artists, drawing_of, pdf, picture
-from tacostat.render.figures.lettering import (
-    USUAL_CHARACTERS,
-    east_asian_fonts,
-)
+from tacostat.render.figures.lettering import east_asian_fonts
 from tests.render.samples import AWKWARD, NOTE, content, figure, names, plots, report
 from tests.render.tex import pdf_text
 from tests.support import needs_tex
@@ -125,7 +123,7 @@ def test_no_two_of_fifty_series_look_alike_or_differ_by_colour_alone_among_eight
 
 
 def test_threads_draw_the_same_bytes():
-    jobs = [(figure(kind, plot), name) for kind, plot in plots(names(3)).items() for name in ("svg", "png")]
+    jobs = [(figure(kind, plot), name) for kind, plot in plots(names(3)).items() for name in ("svg", "png", "pdf")]
     alone = [draw(*job) for job in jobs]
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda job: draw(*job), jobs)) == alone
@@ -140,7 +138,7 @@ def test_a_png_is_fit_for_print():
 @needs_tex
 @pytest.mark.parametrize("venue", ["plain", "ieee"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_our_pdf_looks_like_matplotlibs(tmp_path, kind, venue):
+def test_both_writers_of_pdf_draw_alike(tmp_path, kind, venue):
     drawing = drawing_of([figure(kind, plots(names(8))[kind])], report(venue=venue))
     assert pdf.can_write([drawing])
     seen = []
@@ -155,11 +153,18 @@ def test_our_pdf_looks_like_matplotlibs(tmp_path, kind, venue):
 
 @needs_tex
 @pytest.mark.parametrize("venue", ["plain", "ieee"])
-def test_every_usual_character_is_embedded_and_can_be_copied(tmp_path, venue):
-    usual = "".join(sorted(USUAL_CHARACTERS - {" "}))
-    drawing = drawing_of([figure("boxes", plots(textwrap.wrap(usual, 12))["boxes"])], report(venue=venue))
+def test_every_character_is_embedded_and_can_be_copied(tmp_path, venue):
+    typed = f"{string.ascii_letters}{string.digits}{string.punctuation}−–×±∞⁰¹²⁻éñøŁğμλΣЖя≤"
+    drawing = drawing_of([figure("boxes", plots(textwrap.wrap(typed, 12))["boxes"])], report(venue=venue))
+    assert pdf.can_write([drawing])
     (tmp_path / "figure.pdf").write_bytes(pdf.pdf_of([drawing], "", ""))
-    assert set(usual) <= set(pdf_text(tmp_path / "figure.pdf"))
+    assert set(typed) <= set(pdf_text(tmp_path / "figure.pdf"))
+    fonts = subprocess.check_output(["pdffonts", tmp_path / "figure.pdf"], text=True).splitlines()[2:]
+    assert {(font.split()[1], font.split()[3]) for font in fonts} == {("TrueType", "yes")}
+
+
+def test_letters_that_join_are_left_to_matplotlib():
+    assert not pdf.can_write([drawing_of([figure("cd", plots(["خوارزمية", "B"])["cd"])], report())])
 
 
 def scoped_figures(count):
@@ -171,7 +176,7 @@ def test_one_picture_holds_every_scope_and_the_notes():
     drawn = content(scoped_figures(2), format="svg", figure="cd")
     assert [text for text in svg_texts(drawn) if "Plot" in text] == [f"Plot of cd (dimension {d})" for d in (10, 20)]
     assert NOTE in drawn.decode()
-    assert content(scoped_figures(3), format="pdf").count(b"/Type /Page ") == 3
+    assert len(re.findall(rb"/Type /Page\b", content(scoped_figures(3), format="pdf"))) == 3
 
 
 def test_too_many_scopes_for_one_picture_are_refused():
@@ -224,3 +229,19 @@ def test_a_drawing_in_progress_holds_up_no_other(monkeypatch):
         draw(figure("cd", plots(names(2))["cd"]), "png")
         finished.set()
         assert slow.result().startswith(b"\x89PNG")
+
+
+@needs_tex
+@pytest.mark.parametrize("writer", ["png", "pdf", "matplotlib's pdf", "editable"])
+def test_an_overview_has_its_first_row_at_the_top(writer):
+    count = 90
+    marks = [["better" if row < count / 3 else None] * count for row in range(count)]
+    drawing = drawing_of([figure("heat", replace(plots(names(count))["heat"], marks=marks))], report())
+    if writer.endswith("pdf"):
+        written = (pdf if writer == "pdf" else artists).pdf_of([drawing], "", "")
+        shown = subprocess.check_output(["pdftoppm", "-r", "50", "-"], input=written)
+    else:
+        shown = artists.png_of(drawing, "", "") if writer == "png" else artists.editable_figure(drawing)._repr_png_()
+    image = Image.open(io.BytesIO(shown)).convert("L")
+    top, bottom = (image.getpixel((image.width * 2 // 3, int(image.height * share))) for share in (0.2, 0.8))
+    assert top < 100 < 200 < bottom

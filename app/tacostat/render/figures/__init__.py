@@ -12,7 +12,6 @@ from tacostat.render.figures.critical_difference import paint_critical_differenc
 from tacostat.render.figures.grid import paint_grid
 from tacostat.render.figures.heat_map import paint_heat_map
 from tacostat.render.figures.lines import paint_lines
-from tacostat.render.figures.pdf import can_write, pdf_of
 from tacostat.render.figures.rows import paint_boxes, paint_intervals
 from tacostat.render.figures.simplex import paint_simplex
 from tacostat.render.figures.svg import svg_of
@@ -71,8 +70,11 @@ def _saved(pages: Sequence[Drawing], picture_format: PictureFormat, title: str, 
     texts = printable(title), printable(description)
     if picture_format == "svg":
         return svg_of(pages[0], *texts)
-    if picture_format == "pdf" and can_write(pages):
-        return pdf_of(pages, *texts)
+    if picture_format == "pdf":
+        from tacostat.render.figures import pdf
+
+        if pdf.can_write(pages):
+            return pdf.pdf_of(pages, *texts)
     from tacostat.render.figures import artists
 
     return artists.pdf_of(pages, *texts) if picture_format == "pdf" else artists.png_of(pages[0], *texts)

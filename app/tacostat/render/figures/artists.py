@@ -166,7 +166,7 @@ def _artist(shape: Shape, transform: Transform) -> Artist:
         opacity = None if shape.opacity == 1 else shape.opacity
         return PathPatch(outline, facecolor=shape.fill, edgecolor=shape.edge, linewidth=EDGE, alpha=opacity)
     assert isinstance(shape, Raster)
-    box = Bbox.from_bounds(shape.left, shape.top + shape.side, shape.side, -shape.side)
+    box = Bbox.from_bounds(shape.left, shape.top, shape.side, shape.side)
     return BboxImage(TransformedBbox(box, transform), interpolation="nearest", origin="upper", data=shape.pixels)
 
 

@@ -105,6 +105,12 @@ class Raster(NamedTuple):
     top: float
     side: float
 
+    @property
+    def enlarged(self) -> NDArray[np.uint8]:
+        """The same with each pixel repeated, for viewers that would blur them."""
+        times = math.ceil(1000 / len(self.pixels))
+        return self.pixels.repeat(times, 0).repeat(times, 1)
+
 
 Shape = Label | Curve | Area | Raster
 
@@ -120,10 +126,10 @@ class Drawing(NamedTuple):
         return (shape for _, shapes in self.layers for shape in shapes)
 
 
-def polylines(points: Points) -> Iterator[list[str]]:
-    """Cut a curve at its NaNs into lines of two points or more, each point spelt as "x y"."""
-    for is_known, run in groupby(points.tolist(), lambda point: math.isfinite(point[0] + point[1])):
-        if is_known and len(line := [f"{x:.2f} {y:.2f}" for x, y in run]) > 1:
+def polylines(points: Points) -> Iterator[list[list[float]]]:
+    """Cut a curve at its NaNs into lines of two points or more, to a hundredth of a point."""
+    for is_known, run in groupby(points.round(2).tolist(), lambda point: math.isfinite(point[0] + point[1])):
+        if is_known and len(line := list(run)) > 1:
             yield line
 
 

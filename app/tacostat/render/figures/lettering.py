@@ -1,14 +1,12 @@
 """The fonts of figures, and the width of text in them."""
 
 import re
-import string
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import matplotlib
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -16,10 +14,9 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 from tacostat.render.cells import printable
 from tacostat.render.fitting import wrap
 
-_BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
-_DEJAVU = _BUNDLED / "DejaVuSans.ttf"
+BUNDLED = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+_DEJAVU = BUNDLED / "DejaVuSans.ttf"
 _SANS, _SERIF = "DejaVu Sans, Verdana, Arial, sans-serif", "STIXGeneral, Times New Roman, Times, serif"
-USUAL_CHARACTERS = frozenset(f"{string.ascii_letters}{string.digits}{string.punctuation} −–×±÷∞…⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # The file names of the usual Chinese, Japanese and Korean fonts on Linux, Windows and macOS.
 _EAST_ASIAN = re.compile(
     "wqy|DroidSansFallback|CJK|SourceHan|Nanum|ipa[gme]|^msyh|^msjh|^sim(hei|sun)|^meiryo|^YuGoth|^msgothic|^malgun"
@@ -55,9 +52,9 @@ class Lettering:
 
 
 SANS = Lettering(_DEJAVU, _SANS, 7.5)
-SANS_BOLD = Lettering(_BUNDLED / "DejaVuSans-Bold.ttf", _SANS, 7.5, "bold")
-SERIF = Lettering(_BUNDLED / "STIXGeneral.ttf", _SERIF, 8.0)
-SERIF_BOLD = Lettering(_BUNDLED / "STIXGeneralBol.ttf", _SERIF, 8.0, "bold")
+SANS_BOLD = Lettering(BUNDLED / "DejaVuSans-Bold.ttf", _SANS, 7.5, "bold")
+SERIF = Lettering(BUNDLED / "STIXGeneral.ttf", _SERIF, 8.0)
+SERIF_BOLD = Lettering(BUNDLED / "STIXGeneralBol.ttf", _SERIF, 8.0, "bold")
 
 
 @cache
@@ -69,24 +66,8 @@ def east_asian_fonts() -> list[Path]:
     return sorted(found, key=lambda path: (bool(re.search("CJK|SourceHan|otf$", path.name)), path.name))
 
 
-def quick_to_embed(file: Path) -> Path:
-    """Give a copy of a font with only the usual characters. Making one takes 40 ms, so it is kept on disk."""
-    copy = Path(matplotlib.get_cachedir(), f"tacostat-{matplotlib.__version__}-{len(USUAL_CHARACTERS)}-{file.name}")
-    if not copy.exists():
-        from fontTools import subset
-
-        options = subset.Options(hinting=False, drop_tables=["GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"])
-        cutter = subset.Subsetter(options)
-        cutter.populate(text="".join(USUAL_CHARACTERS))
-        with subset.load_font(file, options) as font, NamedTemporaryFile(dir=copy.parent, delete=False) as draft:
-            cutter.subset(font)
-            font.save(draft)
-        Path(draft.name).replace(copy)
-    return copy
-
-
 @cache
-def metrics(file: Path) -> FT2Font:
+def _metrics(file: Path) -> FT2Font:
     font = FT2Font(str(file))
     font.set_size(100, 72)
     return font
@@ -96,15 +77,15 @@ def metrics(file: Path) -> FT2Font:
 def _glyph(preferred: Path, character: str) -> tuple[Path, str]:
     """Choose a character's font. One that no font has shows its code, so that names stay apart."""
     code = ord(character)
-    if metrics(preferred).get_char_index(code):
+    if _metrics(preferred).get_char_index(code):
         return preferred, character
-    fonts = [_DEJAVU] if metrics(_DEJAVU).get_char_index(code) else east_asian_fonts()
-    found = next((file for file in fonts if metrics(file).get_char_index(code)), None)
+    fonts = [_DEJAVU] if _metrics(_DEJAVU).get_char_index(code) else east_asian_fonts()
+    found = next((file for file in fonts if _metrics(file).get_char_index(code)), None)
     return (found, character) if found else (preferred, f"[U+{code:04X}]")
 
 
 @lru_cache(maxsize=8192)
 def _advance(preferred: Path, character: str) -> float:
     file, shown = _glyph(preferred, character)
-    glyphs = (metrics(file).load_char(ord(each), LoadFlags.NO_HINTING) for each in shown)
+    glyphs = (_metrics(file).load_char(ord(each), LoadFlags.NO_HINTING) for each in shown)
     return sum(glyph.linearHoriAdvance for glyph in glyphs) / 65536 / 100

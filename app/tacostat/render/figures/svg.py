@@ -57,12 +57,10 @@ def _elements(shape: Shape) -> Iterator[str]:
         case Area(polygons, fill, edge, opacity):
             outline = "".join(f"{_path(polygon)}Z" for polygon in polygons)
             yield f'<path d="{outline}" fill="{fill}" stroke="{edge}" stroke-width="{EDGE}" opacity="{opacity:g}"/>'
-        case Raster(pixels, left, top, side):
+        case Raster(_, left, top, side):
             from PIL import Image
 
-            # Enlarged, for viewers that would blur the cells.
-            cell = -(-1000 // len(pixels))
-            Image.fromarray(pixels.repeat(cell, 0).repeat(cell, 1)).save(png := io.BytesIO(), "png")
+            Image.fromarray(shape.enlarged).save(png := io.BytesIO(), "png")
             yield (
                 f'<image x="{left:g}" y="{top:g}" width="{side:g}" height="{side:g}" '
                 f'xlink:href="data:image/png;base64,{b64encode(png.getvalue()).decode()}"/>'
@@ -83,7 +81,7 @@ def _curve(curve: Curve) -> Iterator[str]:
 
 
 def _path(points: Points) -> str:
-    return "".join(f"M{' '.join(line)}" for line in polylines(points))
+    return "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in line) for line in polylines(points))
 
 
 def _marker_id(marker: str, size: float) -> str:
