@@ -87,7 +87,7 @@ class Undecided:
         """The share of the variance of the values' ranks that its labels explain, beyond what chance would."""
         draft = self.draft
         rows = np.linspace(0, len(draft.rows) - 1, min(len(draft.rows), 2_000)).astype(int)
-        values = draft.body.values[np.ix_(rows, draft.columns[:200])]
+        values = draft.body.values[rows[:, None], draft.columns[:200]]
         codes = self.facet.codes[None, :200] if self.facet.across else self.facet.codes[rows, None]
         present = np.isfinite(values)
         codes, values = np.broadcast_to(codes, values.shape)[present], values[present]
