@@ -25,6 +25,8 @@ from tacostat.work_budget import OverdueError, supervised
 
 _CLICKS = 8
 _WAIT_SECONDS = 2.5
+_READING_SECONDS = 0.5
+"""How long a visitor looks at a report before changing it."""
 _MOST_MEGABYTES = {"15,300 logs of 1,000 rows": 1_000, "One CSV of 4.5 million rows": 600}
 _IN_PLACE = {"In-Place": "true"}
 
@@ -71,6 +73,7 @@ def on_the_page(server: Server) -> list[Outcome]:
         sent = {"snapshot": ("snapshot", snapshot.partition(b"\r\n\r\n")[2].removesuffix(b"\r\n"))}
         seconds = []
         for choices in ({"precision": ["4"]}, {"report": ["nonparametric"]}):
+            time.sleep(_READING_SECONDS)
             data = {"state": _state(page), "change": json.dumps({"set": choices})}
             answer = client.post("/generic", data=data, files=sent, headers=_IN_PLACE).raise_for_status()
             if 'id="verdict"' not in answer.text:

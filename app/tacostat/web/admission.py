@@ -19,7 +19,7 @@ from starlette.requests import ClientDisconnect
 from tacostat.errors import UnavailableError
 from tacostat.readers import Upload
 from tacostat.settings import Settings
-from tacostat.web.memory import release_memory
+from tacostat.web.memory import release_memory, trim_heap
 from tacostat.work_budget import LONG_SECONDS, OverdueError, remedy, supervised
 
 Answer = TypeVar("Answer")
@@ -139,7 +139,8 @@ class _Job:
             raise
         self._is_heavy = True
         self._lanes.running.add(self)
-        release_memory()
+        # Receiving a large upload leaves holes in the heap.
+        trim_heap()
 
 
 class Admission:

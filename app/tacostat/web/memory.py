@@ -18,7 +18,11 @@ def limit_heaps() -> None:
 
 
 def release_memory() -> None:
-    """Free the arrays that reference cycles hold until a rare full collection, and the heap's unused pages."""
+    """Free the arrays that reference cycles hold until a rare full collection, and then the heap's unused pages."""
     gc.collect()
+    trim_heap()
+
+
+def trim_heap() -> None:
     if _GLIBC:
         _GLIBC.malloc_trim(0)
