@@ -51,7 +51,9 @@ def read(
     if not uploads:
         raise InputError("No file was given.")
     results = _read(uploads, Stated(options, metrics), settings, plan=plan)
-    return replace(results, values=np.ascontiguousarray(results.values), notes=(*results.notes, *observe(results)))
+    if not results.values.flags.c_contiguous:  # A view would keep its whole table in memory.
+        results = replace(results, values=results.values.copy())
+    return replace(results, notes=(*results.notes, *observe(results)))
 
 
 def _read(uploads: Sequence[Upload], stated: Stated, settings: Settings, *, plan: bool) -> Results:
