@@ -10,6 +10,7 @@ from bench.timing import TACOSTAT, Fields, RefusedError, Server, Timed, command,
 from tacostat.reports import report_types
 
 _INPUT_OF = {"multiple-measures": "metrics.csv", "convergence": "milestones.csv", "profiles": "milestones.csv"}
+_FIELDS_OF: dict[str, Fields] = {"ablation": {"control": "A1"}}
 _READERS = ("wide.csv", "wide.tsv", "wide.txt", "long.csv", "transposed.csv", "logs.zip")
 _WORKBOOKS = ("wide.xlsx", "wide.ods", "transposed.xls")
 _FORMATS = ("json", "csv", "markdown", "latex", "html", "xlsx", "docx", "zip")
@@ -61,11 +62,15 @@ def reports(server: Server, sizes: Sequence[Experiment], only: str) -> None:
         title, "Report", "API", "API, large", "Growth", "Memory", "Page", "Page, large", "Command", "Command, large"
     )
     for report in (declared.id for declared in report_types() if only in declared.id and declared.id != "score"):
-        api = _at_both_sizes(server, sizes, lambda e, r=report: server.post(f"/api/v1/reports/{r}", _files(r, e), {}))
-        pages = [_median(server.post("/generic", _files(report, e), {"report": report}, as_page=True)) for e in sizes]
+        fields = _FIELDS_OF.get(report, {})
+        api = _at_both_sizes(
+            server, sizes, lambda e, r=report, f=fields: server.post(f"/api/v1/reports/{r}", _files(r, e), f)
+        )
+        on_page = {**fields, "report": report}
+        pages = [_median(server.post("/generic", _files(report, e), on_page, as_page=True)) for e in sizes]
         # What the server refuses would keep the command busy for minutes.
         whole = [
-            "" if time == "refused" else _command(report, _files(report, e), {})
+            "" if time == "refused" else _command(report, _files(report, e), fields)
             for e, time in zip(sizes, api[:2], strict=True)
         ]
         row(f"`{report}`", *api, *map(_cell, pages), *whole)

@@ -16,7 +16,7 @@ ACROSS = [
     ("posthoc", {}),
     ("posthoc", {"test": "nemenyi"}),
     ("nonparametric", {"differences": "relative"}),
-    ("ablation", {}),
+    ("ablation", {"control": "A1"}),
     ("parametric", {}),
     ("bayesian", FEW),
     ("multiple-measures", FEW),

@@ -19,7 +19,11 @@ _CELLS = pd.MultiIndex.from_product(
     names=["algorithm", "problem", "milestone", "run"],
 )
 RUNS = pd.DataFrame(np.random.default_rng(0).random((len(_CELLS), 2)), _CELLS, ["error", "time"]).reset_index()
-OPTIONS = {"centre-bias": {"shifted": RUNS}, "targets": {"target": 0.5, "metric": "error"}}
+OPTIONS = {
+    "ablation": {"control": "A"},
+    "centre-bias": {"shifted": RUNS},
+    "targets": {"target": 0.5, "metric": "error"},
+}
 STORED = {"benchmark": "cec2017", "dimension": 10, "stored": ["DE", "PSO"]}
 
 

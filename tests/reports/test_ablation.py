@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from tacostat.errors import InputError
 from tests.reports.reading import column, figure_of, findings, results_of
 from tests.support import random_results, report_of, table_of
 
@@ -37,7 +38,7 @@ def test_the_control_and_the_direction_decide_the_verdicts():
 def test_with_few_problems_the_runs_decide():
     runs = variants(2, 20)
     runs[3] += np.array([3, -3])[:, None]
-    report = report_of("ablation", results_of(runs))
+    report = report_of("ablation", replace(results_of(runs), algorithms=("Full", "A2", "A3", "A4")))
     assert column(table_of(report, "ablation"), "Component") == ["helps", "hurts", "mixed"]
     assert "Holm-adjusted over all 12 tests" in table_of(report, "ablation").caption
     named = report_of("ablation", results_of(runs), control="A1")
@@ -45,19 +46,35 @@ def test_with_few_problems_the_runs_decide():
 
 
 def test_with_few_problems_and_no_runs_the_sample_is_too_small():
-    report = report_of("ablation", results_of(variants(4, 1)))
+    report = report_of("ablation", results_of(variants(4, 1)), control="A1")
     assert set(column(table_of(report, "ablation"), "Component")) == {"no evidence"}
     assert "too small" in findings(report)
 
 
 @pytest.mark.parametrize("problems", [4, 20])
 def test_useless_components_rarely_get_a_verdict(problems):
-    reports = (report_of("ablation", random_results(5, problems, 12, step=0, seed=seed)) for seed in range(200))
+    experiments = (random_results(5, problems, 12, step=0, seed=seed) for seed in range(200))
+    reports = (report_of("ablation", results, control="A1") for results in experiments)
     claims = sum(set(column(table_of(report, "ablation"), "Component")) != {"no evidence"} for report in reports)
     assert claims <= stats.binom.ppf(0.99, 200, 0.05)
 
 
-@pytest.mark.parametrize("names", [("no-archive", "Full", "no-restart"), ("DE-noArchive", "DE", "DE-noRestart")])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("no-archive", "Full", "no-restart"),
+        ("DE-noArchive", "DE", "DE_no_restart"),
+        ("Ours w/o full restart", "Ours", "Ours without archive"),
+        ("V1", "Complete", "V2"),
+    ],
+)
 def test_the_full_algorithm_is_found_by_its_name(names):
     report = report_of("ablation", replace(random_results(3, 12, 1), algorithms=names))
     assert table_of(report, "ablation").index == [names[0], names[2]]
+
+
+@pytest.mark.parametrize("names", [("V1", "V2", "V3"), ("DE", "DE+archive", "DE+restart"), ("Ours", "Ours+LS", "DE")])
+def test_names_that_do_not_show_it_get_a_question(names):
+    with pytest.raises(InputError, match="Which is the full algorithm") as error:
+        report_of("ablation", replace(random_results(3, 12, 1), algorithms=names))
+    assert [choice.options["control"] for choice in error.value.questions[0].choices] == list(names)

@@ -68,3 +68,11 @@ def test_extreme_options(options):
 @every_awkward_case
 def test_awkward_results(case):
     assert all(0 <= row[1] <= 1 for row in rows(sound_report("power", AWKWARD[case]())).values())
+
+
+@pytest.mark.parametrize(("options", "family"), [({}, 6), ({"control": "A1"}, 3)])
+def test_within_a_problem_the_family_is_that_of_the_runs_report(options, family):
+    results = random_results(4, 12, 10)
+    caption = table_of(report_of("power", results, **options), "power-adjusted").caption
+    assert f"{family} comparisons within a problem" in caption
+    assert f" {family} " in table_of(report_of("runs", results, **options), "mann-whitney").caption

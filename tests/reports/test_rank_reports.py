@@ -36,7 +36,8 @@ def test_hard_cases_give_whole_reports(name, report_id, options):
         with pytest.raises(InputError, match="one run"):
             report_of(report_id, results, **options)
         return
-    report = report_of(report_id, results, **options)
+    full = {"control": results.algorithms[0]} if report_id == "ablation" else {}
+    report = report_of(report_id, results, **options, **full)
     for table in report.tables:
         for grid in filter(None, (table.data, table.marks, table.spread, table.signs)):
             assert [len(row) for row in grid] == [len(table.columns)] * len(table.index)

@@ -40,6 +40,8 @@ def with_one_saved(uploaded, saved, **options):
 
 
 def costs(name, report="paper", **options):
+    if report == "ablation":
+        options["control"] = "A" if name.startswith("units") else "New"
     return answer(name, report, direction="min", **options)
 
 

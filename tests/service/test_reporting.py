@@ -68,7 +68,7 @@ def test_every_report_answers_or_clearly_refuses_every_hard_case(report_id):
     answered = 0
     for path in sorted(HARD_CASES.glob("*.csv")):
         uploads = [Upload(path.name, path.read_bytes())]
-        fields = {"samples": ["1000"]}
+        fields = {"samples": ["1000"], **({"control": ["A"]} if report_id == "ablation" else {})}
         request = ReportRequest.parse(report_id, fields, uploads, shifted=uploads)
         try:
             content = download_report(request, Context()).content

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
-from tacostat.analyses.options import AcrossProblemsOptions, Folds, Proposal
+from tacostat.analyses.options import AcrossProblemsOptions, Folds
 from tacostat.analyses.pairs.signed_ranks import SignedRanks, problems_needed, signed_ranks_of
 from tacostat.analyses.pairs.tables import standing_table
 from tacostat.analyses.pairs.verdicts import too_few_findings
@@ -27,7 +28,9 @@ from tacostat.analyses.study import Study
 from tacostat.document import Body, Figure, Finding, Mark, Style, Table
 from tacostat.document.figure import Intervals
 from tacostat.document.prose import counted, fixed_text, listing, p_equals
+from tacostat.errors import Choice, InputError, Question
 from tacostat.reports.declaration import ReportType
+from tacostat.results.direction import metric_words
 
 _TITLE = "Contribution of each component"
 _GUIDE = (
@@ -40,12 +43,18 @@ _CLAIMS = {
     "mixed": "The component missing from {variants} both helps and hurts, depending on the problem",
     "no evidence": "There is no evidence that the component missing from {variants} makes a difference",
 }
-_FULL = re.compile(r"(?<![a-z])(full|completo?|ours|proposed)(?![a-z])", re.IGNORECASE)
+_FULL = re.compile(r"\b(full|complete|complet[oa]|ours|proposed|proposal)\b")
+_LACKING = re.compile(r"\b(no|without|w ?o|minus|off|sin)\b")
 _MARKS: dict[str, Mark] = {"helps": "better", "hurts": "worse"}
 
 
 class AblationOptions(AcrossProblemsOptions):
-    control: Proposal = None
+    control: str | None = Field(
+        None,
+        title="The full algorithm",
+        description="The algorithm that has every component. Unless the names show which it is, you are asked.",
+        json_schema_extra={"picks": "algorithms", "proposal": True},
+    )
     folds: Folds = None
     test_share: HeldOutShare = None
 
@@ -58,7 +67,7 @@ def build(study: Study, options: AblationOptions) -> Body:
     problems are too few for those ever to be significant, they come from the runs on each problem, Holm-adjusted over
     all variants and problems. Unless you name the control, both adjustments are over all pairs.
     """
-    full = study.proposal(options.control or _named_as_full(study.results.algorithms))
+    full = study.proposal(options.control or _full_algorithm(study.results.algorithms))
     comparisons = comparisons_with(study, full, for_claims=True)
     with_runs = [comparison for comparison in comparisons if has_runs(comparison, comparison.index_of(full))]
     by_runs = run_tests_of(
@@ -74,7 +83,7 @@ def build(study: Study, options: AblationOptions) -> Body:
 
     body = Body()
     if options.control is None:
-        body.notes.append(f"{full} was taken to be the full algorithm; the option control chooses another.")
+        body.notes.append(f"By its name, {full} is the full algorithm.")
     for ranks in signed_ranks_of(comparisons, options.method):
         comparison, tests = ranks.comparison, run_tests.get(ranks.comparison)
         index = comparison.index_of(full)
@@ -89,11 +98,14 @@ def build(study: Study, options: AblationOptions) -> Body:
     return body
 
 
-def _named_as_full(names: Sequence[str]) -> str | None:
-    """Find the one algorithm that its name shows to be the full one: it says so, or all the others extend it."""
-    found = [name for name in names if _FULL.search(name)]
-    found = found or [name for name in names if all(other.startswith(name) for other in names)]
-    return found[0] if len(found) == 1 else None
+def _full_algorithm(names: Sequence[str]) -> str:
+    """Find the one algorithm whose name lacks no component, or else says that it is the full one. Otherwise ask."""
+    whole = [name for name in names if not _LACKING.search(metric_words(name))]
+    for found in (whole, [name for name in whole if _FULL.search(metric_words(name))]):
+        if len(found) == 1:
+            return found[0]
+    question = Question("Which is the full algorithm?", [Choice(name, {"control": name}) for name in names])
+    raise InputError(f"{question.text} Set control to {listing(names, limit=NAMES_LISTED, word='or')}.", [question])
 
 
 def _add_verdicts_of_problems(body: Body, ranks: SignedRanks, full: int, options: AblationOptions) -> None:

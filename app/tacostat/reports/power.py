@@ -121,7 +121,7 @@ def build(study: Study, options: PowerOptions) -> Body:
 
 
 def _designs(study: Study, comparison: Comparison, options: PowerOptions) -> list[_Design]:
-    pairs, rivals = len(Pairings.of(comparison, options.control)), len(comparison.algorithms) - 1
+    family = max(len(Pairings.of(comparison, options.control)), 1)
     counts = comparison.run_counts
     repeated = counts[comparison.has_runs]
     runs = int(np.median(repeated)) if repeated.size else 1
@@ -135,8 +135,8 @@ def _designs(study: Study, comparison: Comparison, options: PowerOptions) -> lis
         tests = (_Test("corrected resampled t test", partial(paired_t_power, rho=overlap.rho)),)
         study.notes.append(f"The runs are shared, and so correlated: {overlap.text}. More runs means more repetitions.")
     return [
-        _Design("across problems", "problem", len(comparison.problems), max(pairs, 1), _ACROSS),
-        _Design("within a problem", "run", runs, max(rivals, 1), tests),
+        _Design("across problems", "problem", len(comparison.problems), family, _ACROSS),
+        _Design("within a problem", "run", runs, family, tests),
     ]
 
 

@@ -42,7 +42,7 @@ def build(study: Study, options: ReportOptions) -> Body:
         quoted = [] if departures else _quoted(rule, contest)
         scope = _scope(contest, comparisons)
         body.tables.append(_table(rule, contest, scores, quoted, departures, scope))
-        decimals = options.precision if "precision" in options.model_fields_set else rule.decimals
+        decimals = rule.decimals if options.given_precision is None else options.precision
         body.findings.append(Finding(_finding(rule, contest, scores, decimals), scope))
         if departures:
             body.findings.append(Finding(_unofficial(departures), scope))

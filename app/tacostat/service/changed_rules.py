@@ -46,7 +46,7 @@ def changed_rules(request: ReportRequest, results: Results) -> list[ChangedRule]
         ChangedRule("values that differ only by one algorithm's rounding tie", "tolerance", ["0"]),
         ChangedRule("a claim must hold with its winner's gaps as the worst results", "missing", ["skip"]),
     ]
-    if report.id in ("paper", "runs", "ablation"):
+    if report.id in ("paper", "runs", "ablation", "power"):
         text = "with no control named, p-values are adjusted over all pairs"
         rules.append(ChangedRule(text, "control", [study.proposal(None)]))
     open_rules = [rule for rule in rules if rule.option in fields and options.get(rule.option, ["auto"]) == ["auto"]]
