@@ -58,3 +58,13 @@ def test_a_problem_with_a_short_budget_still_shows_its_learning():
     panels = tacostat.compare(table, "paper").to_dict()["figures"][-1]["data"]["panels"]
     steps = {panel["title"]: panel["plot"]["series"][0]["x"] for panel in panels}
     assert (len(steps["T1"]), steps["T1"][-1], steps["T0"][-1]) == (10, 2000, 14000)
+
+
+def test_a_sparse_log_never_lets_an_early_step_pass_for_a_late_one():
+    """A leads until step 850, and B from then on."""
+    table = logs({"A": np.arange(0, 1001, 10), "B": np.arange(0, 1001, 10), "C": [0, 1, 2, 600, 1200]}, noise=1)
+    table["reward"] += (table["algorithm"] == "A") * (850 - table["step"]) / 20
+    for milestone, claim in (("last", ("A", "B", 600)), ("1000", ("B", "A", 1000))):
+        claims = tacostat.compare(table, "posthoc", milestone=milestone).claims
+        found = [(each["better"], each["worse"], each["slice"]["milestone"]) for each in claims]
+        assert [each for each in found if "C" not in each] == [claim]

@@ -42,3 +42,22 @@ def test_the_paired_t_test_takes_the_signs():
     report = report_of("parametric", results_of(values), differences="absolute")
     expected = stats.ttest_1samp([1] * 8 + [-1] * 2, 0)
     assert table_of(report, "paired-t").data[0][1:3] == pytest.approx([expected.statistic, expected.pvalue])
+
+
+@pytest.mark.parametrize(
+    ("report_id", "options"),
+    [
+        ("parametric", {}),
+        ("parametric", {"folds": 10}),
+        ("runs", {"folds": 10}),
+        ("paper", {"folds": 10}),
+        ("bayesian", {"folds": 10, "test": "correlated-t", "differences": "absolute", "rope": 0.1}),
+    ],
+)
+def test_no_t_test_is_won_by_the_algorithm_that_fails_more(report_id, options):
+    rival = np.random.default_rng(0).uniform(2, 3, (1, 10))
+    values = np.stack([rival - 1, rival])
+    values[0, 0, 0] = np.inf
+    assert not report_of(report_id, results_of(values), **options).claims
+    values[1, 0, 1:3] = np.inf
+    assert [claim.better for claim in report_of(report_id, results_of(values), **options).claims] == ["A1"]

@@ -69,7 +69,8 @@ def test_every_report_that_makes_claims_is_covered():
         for kind in report_types()
         if all(need.is_met(results) for need in kind.needs) and not kind.takes_shifted
     ]
-    claiming = {report_id for report_id in usable if report_of(report_id, results).claims}
+    full = {"ablation": NAMED}
+    claiming = {report_id for report_id in usable if report_of(report_id, results, **full.get(report_id, {})).claims}
     assert claiming == {report_id for report_id, _ in VARIANTS.values()}
 
 
@@ -188,7 +189,7 @@ def test_what_is_withheld_is_claimed_once_the_gaps_are_explained(report_id):
     rng = np.random.default_rng(0)
     results = disturbed.results_of(disturbed.blank_worst_runs(disturbed.errors(rng, 0.4, 2, 14), rng))
     options = FEW if "samples" in report_type(report_id).options.model_fields else {}
-    options = {"cutoff": 1e30} if report_id == "targets" else options
+    options = {"targets": {"cutoff": 1e30}, "ablation": NAMED}.get(report_id, options)
     report = report_of(report_id, results, **options)
     assert report.withheld
     assert "missing=skip" in " ".join(finding.text for finding in report.findings)
@@ -252,3 +253,23 @@ def test_no_area_beats_its_own_curves_printed_in_full():
     rng = np.random.default_rng(0)
     twins = np.stack([rng.integers(100, 999, (14, 1)) + rng.uniform(0.1, 0.4, (14, 25))] * 2) / 100
     assert not claims_on_curves("area", disturbed.print_shorter(twins, rng))
+
+
+@pytest.mark.parametrize("variant", ["paper", "posthoc", "nonparametric"])
+def test_accuracies_at_two_decimals_tie_with_their_own_at_four_but_keep_a_clear_lead(variant):
+    rng = np.random.default_rng(0)
+    short = rng.integers(60, 95, (14, 1)) / 100
+    for lead, claims in ((0, set()), (0.01, {("A1", "A2", None)})):
+        longer = (short - lead - rng.uniform(0.001, 0.004, short.shape)).round(4)
+        assert claims_of(variant, np.stack([short, longer]), direction="max") == claims
+
+
+@pytest.mark.parametrize(("form", "most"), [("%.1e", 2), ("%.2e", 4), ("%.16e", 20)])
+def test_what_is_left_of_ackleys_function_is_noise(form, most):
+    left = 2.0**-51 * (1 + 8 * np.stack([np.zeros((1, 20)), np.resize(np.arange(1, most + 1), (1, 20))]))
+    assert not claims_of("runs", np.char.mod(form, left).astype(float))
+
+
+def test_a_rivals_tiny_errors_do_not_pass_for_noise_and_cost_a_claim():
+    logs = np.array([-30, -20, -10])[:, None, None] + np.random.default_rng(0).normal(0, 1.2, (3, 200, 25))
+    assert len(claims_of("runs", 10**logs)) == 400

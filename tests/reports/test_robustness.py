@@ -2,6 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from tacostat.errors import InputError
 from tests.reports.reading import cell, column, findings, mark, matrix, results_of, table_ids
@@ -87,3 +88,13 @@ def test_changes_that_cannot_be_made_have_no_column():
     table = table_of(report_of("robustness", random_results(2, 8, 1), samples=1000), "robustness")
     assert table.columns == ["Conclusion", "Adjusted p", "Problems", "Verdict"]
     assert "rivals" not in table.caption
+
+
+def test_no_conclusion_survives_on_what_rounding_could_explain():
+    """Any one of the 7 wins is needed to outweigh the tie, which may be a loss that was rounded away."""
+    rival = 2 + np.arange(8) / 7 + 0.001234
+    own = rival.round(2) - np.append(np.linspace(0.1, 0.7, 7), 0).round(2)
+    assert stats.wilcoxon([-2, -3, -4, -5, -6, -7, 1]).pvalue > 0.03 > stats.wilcoxon([*range(-8, -1), 1]).pvalue
+    results = results_of(np.stack([own, rival]))
+    fragile = table_of(report_of("robustness", results, alpha=0.03), "robustness")
+    assert fragile.data[1][-1] == "fragile"

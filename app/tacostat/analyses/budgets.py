@@ -15,6 +15,8 @@ ShorterBudgets = dict[tuple[str | None, int | None, str], float]
 
 # A log that ends this near the last milestone has reached it.
 _REACHED = 0.9
+# A table that only describes shows the values as recorded, where their steps differ by no more than this share.
+_SAME_STEP = 0.02
 
 
 def shorter_budgets(results: Results) -> ShorterBudgets:
@@ -83,11 +85,12 @@ def still_learning(results: Results) -> Mask | None:
     return learning if learning.any() else None
 
 
-def at_common_steps(cube: Cube, curves: Curves, learning: Mask, slack: float) -> Cube:
+def at_common_steps(cube: Cube, curves: Curves, learning: Mask, *, for_claims: bool) -> Cube:
     """Read each problem's runs at the earliest of their last records by the milestone, so that none gains by its log.
 
-    A learning curve with no record there is interpolated, unless its own is later by at most the share `slack`. The
-    cube itself is returned if no value changes.
+    A learning curve with no record there is interpolated. One whose last record is well before the others' holds none
+    of them back, and for claims it has a gap unless its next record is near. The cube itself is returned if no value
+    changes.
     """
     if cube.curve_codes is None or (milestone := cube.slice.milestone) is None:
         return cube
@@ -99,13 +102,20 @@ def at_common_steps(cube: Cube, curves: Curves, learning: Mask, slack: float) ->
         extreme.at(found, problems, steps)
         return found[problems]
 
-    latest = curves.steps[_last_records(curves, codes, np.full(len(codes), milestone))]
+    records = _last_records(curves, codes, np.full(len(codes), milestone))
+    latest, following = curves.steps[records], curves.steps[np.minimum(records + 1, curves.starts[codes + 1] - 1)]
+    newest = of_problem(np.fmax, latest)
     # A best so far that stopped early, as on reaching its target, keeps its value and holds no other run back.
-    stopped = curves.best_so_far[codes] & (curves.lengths[codes] < _REACHED * of_problem(np.fmax, latest))
-    common = of_problem(np.fmin, np.where(learning[codes] & ~stopped, latest, np.nan))
+    stopped = curves.best_so_far[codes] & (curves.lengths[codes] < _REACHED * newest)
+    sparse = learning[codes] & (latest < _REACHED * newest) & (following > newest)
+    common = of_problem(np.fmin, np.where(learning[codes] & ~stopped & ~sparse, latest, np.nan))
+    common = np.where(np.isnan(common) & sparse, newest, common)
     common = np.maximum(common, of_problem(np.fmax, curves.steps[curves.starts[codes]]))
-    if not (moved := latest > common + slack * np.abs(common)).any():
+    slack = 0 if for_claims else _SAME_STEP
+    if not (moved := (latest > common + slack * np.abs(common)) | sparse).any():
         return cube
+    unknown = np.zeros(cube.values.shape, dtype=bool)
+    unknown[at] = for_claims & sparse & (_REACHED * following > newest)
     codes, common = codes[moved], common[moved]
     before = _last_records(curves, codes, common)
     (start, end), (first, second) = (column[[before, before + 1]] for column in (curves.steps, curves.values))
@@ -113,7 +123,8 @@ def at_common_steps(cube: Cube, curves: Curves, learning: Mask, slack: float) ->
     values = cube.values.copy()
     with np.errstate(invalid="ignore"):
         values[tuple(axis[moved] for axis in at)] = np.where(share > 0, first * (1 - share) + second * share, first)
-    return replace(cube, values=values)
+    values[unknown] = np.nan
+    return replace(cube, values=values, marked_missing=cube.gaps | unknown if unknown.any() else cube.marked_missing)
 
 
 def _last_records(curves: Curves, codes: Codes, steps: Floats) -> NDArray[np.int64]:

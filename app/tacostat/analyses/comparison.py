@@ -273,7 +273,8 @@ class Comparison:
             return within_tolerance(x, y, self.tolerance)
         with np.errstate(all="ignore"):
             # Only values this near can be one value rounded, and they are few.
-            near = np.abs(x - y) <= np.maximum(np.abs(x) / 100, 10.0 ** -self.printing.decimals.min())
+            share, step = 10.0 ** (1 - self.printing.digits.min()), 10.0 ** -self.printing.decimals.min()
+            near = np.abs(x - y) <= np.fmax(np.abs(x) * share, step)
         owners = pairs[np.nonzero(near)[0]]
         near[near] = within_rounding(x[near], y[near], self.printing[owners[:, 0]], self.printing[owners[:, 1]])
         return np.asarray(near)

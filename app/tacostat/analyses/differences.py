@@ -12,6 +12,8 @@ from tacostat.stats.digits import Printing, grouped
 from tacostat.stats.pairs import Pairs
 from tacostat.stats.ties import Floats, column_differences, difference, headroom, relative_difference, rounded
 
+_ERROR_AT_THREE_DIGITS = 0.00501
+
 
 def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
     """Yield the first algorithm's loss minus the second's, as [pair, problem of the cube], a few pairs at a time.
@@ -38,6 +40,8 @@ def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
             # Where all runs of the one printed longer end at one value, the other's tie with it is the same optimum.
             longer = np.take_along_axis(pairs[batch], errors.argmin(axis=1), axis=1)
             errors *= ~((rows == 0) & comparison.converged[np.arange(len(losses)), longer])[:, None]
+            # At two digits the worst case on every problem at once would hide clear leads, so only ties are in doubt.
+            errors *= (rows == 0)[:, None] | (errors <= np.abs(values) * _ERROR_AT_THREE_DIGITS)
             _undo_rounding(rows, comparison, pairs[batch], values, errors, relative=comparison.relative)
         if rates is not None:
             first, second = rates[columns[batch, 0]], rates[columns[batch, 1]]
@@ -141,6 +145,18 @@ def failures_in(comparison: Comparison, pairs: Pairs, gains: Floats) -> Mask:
         gaps = np.asarray(comparison.cube.gaps[pairs[:, 0]].any(axis=2))
         failed &= ~(gaps[:, comparison.kept] if failed.ndim > 1 else gaps.any(axis=1))
     return np.asarray(failed)
+
+
+def failure_signs(gains: Floats, rope: float = 0) -> Floats:
+    """Give the signs of the gains beyond the rope, for samples along the last axis that hold a failure.
+
+    No finite gain makes up for a failure in a mean. So where the signs favour the side that fails more often, only
+    the failures count, as they would in a t test if they were large enough.
+    """
+    signs, failed = np.sign(gains) * (np.abs(gains) > rope), np.isinf(gains)
+    of_failures = signs * failed
+    opposed = np.nansum(signs, axis=-1, keepdims=True) * np.nansum(of_failures, axis=-1, keepdims=True) < 0
+    return np.where(opposed, of_failures, signs)
 
 
 def _run_losses(comparison: Comparison, groups: NDArray[np.intp]) -> Floats:

@@ -31,8 +31,6 @@ COMMON_STEPS = (
     "Where the runs on a problem were last recorded at different steps, all are read at the earliest of those, by "
     "linear interpolation if need be."
 )
-# A table that only describes shows the values as recorded, where their steps differ by no more than this share.
-_SAME_STEP = 0.02
 
 
 class Study:
@@ -86,7 +84,7 @@ class Study:
         if part not in self._comparisons:
             scope = Scope(part.metric, part.dimension, part.milestone, self.results.milestone_unit)
             self._comparisons[part] = Comparison(
-                self._at_common_steps(self._with_failures(self._cube_of(part)), _SAME_STEP),
+                self._at_common_steps(self._with_failures(self._cube_of(part)), for_claims=False),
                 scope,
                 self.direction(part.metric),
                 self.options.aggregate,
@@ -94,10 +92,10 @@ class Study:
             )
         return self._comparisons[part]
 
-    def _at_common_steps(self, cube: Cube, slack: float) -> Cube:
+    def _at_common_steps(self, cube: Cube, *, for_claims: bool) -> Cube:
         if self.results.curves is None or self._learning is None:
             return cube
-        if (read := at_common_steps(cube, self.results.curves, self._learning, slack)) is not cube:
+        if (read := at_common_steps(cube, self.results.curves, self._learning, for_claims=for_claims)) is not cube:
             self.is_realigned = True
             self.notes.append(COMMON_STEPS)
         return read
@@ -114,7 +112,7 @@ class Study:
             # The benchmark's problems that an upload lacks are gaps like any others.
             whole = self._whole.select(algorithms=comparison.algorithms, slices=[part])
             comparison = replace(comparison, cube=self._with_failures(Cube.of(whole, part)))
-        if (cube := self._at_common_steps(comparison.cube, 0)) is not comparison.cube:
+        if (cube := self._at_common_steps(comparison.cube, for_claims=True)) is not comparison.cube:
             comparison = replace(comparison, cube=cube)
         return replace(
             comparison,
@@ -270,7 +268,7 @@ class Study:
         """Find the last milestone that the most algorithms reached, since only an equal budget is a fair comparison."""
         reached = {}
         for part in reversed(rising):
-            reached[part] = len(self.comparison(part).algorithms)
+            reached[part] = self._algorithms_at(part)
             if reached[part] == len(self.results.algorithms):
                 break
         last = max(reached, key=reached.__getitem__)
@@ -280,6 +278,14 @@ class Study:
                 f"{self.comparison(last).scope.label}."
             )
         return last
+
+    def _algorithms_at(self, part: Slice) -> int:
+        """Count the algorithms that have a result at a milestone. A learning curve needs a record near it."""
+        cube = self.comparison(part).cube
+        if self.results.curves is None or self._learning is None:
+            return len(cube.algorithms)
+        read = at_common_steps(cube, self.results.curves, self._learning, for_claims=True)
+        return len(cube.algorithms) - int(np.count_nonzero(cube.counts.any(axis=1) & ~read.counts.any(axis=1)))
 
 
 def by_milestone(comparisons: Sequence[Comparison]) -> list[tuple[Scope, list[Comparison]]]:

@@ -10,7 +10,7 @@ from pydantic import Field
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
 from tacostat.analyses.decisions import Decisions
-from tacostat.analyses.differences import failures_in, gains
+from tacostat.analyses.differences import failure_signs, failures_in, gains
 from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.omnibus import overall_caveat
@@ -173,7 +173,7 @@ def _paired_t_tests(comparison: Comparison, pairs: Pairs) -> list[Floats]:
         test = paired_t_tests(Moments.of(found))
         parts.append(np.array([test.p_value, np.sign(test.estimate), test.estimate, test.statistic]))
         if (failed := failures_in(comparison, pairs[part], found)).any():
-            test = corrected_t(np.sign(found[failed]), rho=0)
+            test = corrected_t(failure_signs(found[failed]), rho=0)
             parts[-1][:, failed] = test.p_value, np.sign(test.estimate), np.full(failed.sum(), np.nan), test.statistic
     return list(np.concatenate(parts, axis=1))
 

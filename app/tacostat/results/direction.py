@@ -30,7 +30,9 @@ _SHORTFALL = re.compile(r"\b(loss|gap|regret|drop|error)$|\b(hv|hyper ?volume) d
 # These turn a measure into another, which may point either way.
 _DOUBT = re.compile(
     r"\b(std|sd|stdev|stddev|diff|difference|delta|change|ratio|reduction|decrease|improvement|saved|savings?"
-    r"|remaining|closed|margin|weight|threshold|start|survival|inverse|rank|code)\b"
+    r"|remaining|closed|margin|weight|threshold|start|inverse|rank|code"
+    # Times that are better long.
+    r"|surviv(al|ed)|alive|(balanc(e|ing)|dwell|flight|life|up) time|time (in range|to failure|between|until|before))\b"
 )
 _NEGATED = re.compile(r"\b(neg|negative|negated|minus)\b|^1 ?-|^-")
 _OBJECTIVE = re.compile(

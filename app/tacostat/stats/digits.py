@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tacostat.stats.ties import DIGITS, Floats, decimal_parts
 
 FEWEST_ROUNDED = 3
-"""A source that never shows so many significant digits holds short, exact numbers."""
+"""A source that never shows so many significant digits holds short, exact numbers, or else scores such as 0.85."""
 SHORT_NUMBERS_DIGITS = 8
 """Those are trusted to so many digits only, since 1.0000000e+02 is read as 100 too."""
 
@@ -20,7 +20,9 @@ ENOUGH_DIGITS = 6
 # What is left of 0 by sums of terms from about 1 to a few thousand.
 _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
+_MANY_SCORES = 5
 _VALUES_LOOKED_AT = 500
+_STRIDE = 37
 _TRAILING_ZEROS = np.array([4] + [len(str(n)) - len(str(n).rstrip("0")) for n in range(1, 10_000)], dtype=np.int8)
 
 
@@ -36,8 +38,7 @@ class Printing:
         """Infer each source's format from values[source, ...]. None where all sources print alike."""
         if len(values) < 2:
             return None
-        usable = np.isfinite(values) & (values != 0)
-        samples = [_sample(source[own]) for source, own in zip(values, usable, strict=True)]
+        samples = [_sample(source.ravel()) for source in values]
         digits, before_point = _digits_shown(np.concatenate(samples))
         ends = accumulate(map(len, samples), initial=0)
         formats = [_format_of(digits[start:end], before_point[start:end]) for start, end in pairwise(ends)]
@@ -80,15 +81,20 @@ def within_rounding(x: Floats, y: Floats, of_x: Printing, of_y: Printing) -> NDA
 def is_noise(runs: Floats) -> NDArray[np.bool_]:
     """Find the values that are what floating point leaves of 0, such as 4.44e-16 on Ackley's function.
 
-    A difference of nearly equal terms has only a few binary digits. All the tiny runs along the last axis must.
+    A difference of nearly equal terms is a multiple of 2⁻⁵³ or of a higher power of two. All the tiny runs along the
+    last axis must be one, as far as their digits show. The fewer they are, the less likely a chance fit must be.
     """
-    sizes = np.abs(runs)
-    tiny = (sizes > _NOISE_FROM) & (sizes < _NOISE_TO)
+    tiny = (runs < _NOISE_TO) & (runs > -_NOISE_TO)
+    tiny[tiny] = np.abs(runs[tiny]) > _NOISE_FROM
     if tiny.any():
-        leading = np.frexp(sizes[tiny])[0] * 16
-        long = tiny.copy()
-        long[tiny] = np.abs(leading / np.rint(leading) - 1) > 0.003
-        tiny &= ~long.any(axis=-1, keepdims=True)
+        digits, before_point = _digits_shown(sizes := np.abs(runs[tiny]))
+        # 4e-15 may have been printed with two digits or with three.
+        steps = 10.0 ** (before_point - np.maximum(digits, [[2], [3]]))
+        odds = np.broadcast_to(np.where(tiny.sum(axis=-1, keepdims=True) > 2, 4, 16), tiny.shape)[tiny]
+        units = 2.0 ** np.maximum(np.ceil(np.log2(odds * steps)), -53)
+        misfit = tiny.copy()
+        misfit[tiny] = (np.abs(sizes - units * np.rint(sizes / units)) > steps * (0.5 + _SLACK)).all(axis=0)
+        tiny &= ~misfit.any(axis=-1, keepdims=True)
     return np.asarray(tiny)
 
 
@@ -111,8 +117,11 @@ def grouped(values: Floats, tolerance: float) -> Floats:
 
 
 def _sample(values: Floats) -> Floats:
-    """Pick values spread evenly over one source's."""
-    return values[:: 1 + len(values) // _VALUES_LOOKED_AT]
+    """Pick finite values other than 0, spread evenly over one source's. Of many, a part is searched first."""
+    for searched in (values[::_STRIDE], values)[len(values) < _STRIDE * _VALUES_LOOKED_AT :]:
+        if len(usable := searched[np.isfinite(searched) & (searched != 0)]) >= _VALUES_LOOKED_AT:
+            break
+    return np.asarray(usable[:: 1 + len(usable) // _VALUES_LOOKED_AT])
 
 
 def _format_of(digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:
@@ -122,11 +131,15 @@ def _format_of(digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tupl
     decimals = digits - before_point
     finest = decimals.max(initial=0)
     # Whole numbers are counts or costs, unless only rounding to significant digits explains them, as in 2.48e+04.
-    if most < FEWEST_ROUNDED or (finest == 0 and not before_point.min() >= most < before_point.max()):
+    are_scores = before_point.max(initial=0) <= 1 and np.count_nonzero(digits > 1) >= _MANY_SCORES
+    if (most < FEWEST_ROUNDED and not are_scores) or (
+        finest == 0 and not before_point.min() >= most < before_point.max()
+    ):
         return float(max(SHORT_NUMBERS_DIGITS, before_point.max(initial=0) + 1)), np.inf
     if finest == 0:
         return float(most), np.inf
-    fixed = np.count_nonzero(decimals == finest) > np.count_nonzero(digits == most)
+    # Values from 0.1 to 1 fit both formats. They are likely shares, of which 1.00 has as many decimals as 0.99.
+    fixed = np.count_nonzero(decimals == finest) + (finest == most) > np.count_nonzero(digits == most)
     return (np.inf, float(finest)) if fixed else (float(most), np.inf)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import gains
-from tacostat.analyses.doubts import if_same_side
+from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.marks import is_best, is_significant
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
@@ -100,7 +100,7 @@ def fragility_of(ranks: SignedRanks, alpha: float, control: int | None = None, s
         raise TooLargeError(f"This would repeat over {MAX_TESTS:,} tests. Name a control, or compare fewer algorithms.")
     verdicts, family = ranks.verdicts(alpha, control=control), tuple(pairs.T)
     own = np.flatnonzero((pairs[:, 0] == subject) | (subject is None))
-    p_values, advantage = ranks.cautious_p_values[family], ranks.effects[family]
+    p_values, advantage = ranks.strictest_p_values[family], ranks.effects[family]
     outcomes = _outcomes(p_values, advantage, alpha)
 
     by_problem = _without_each_problem(ranks, pairs, own, alpha) != outcomes[own]
@@ -108,7 +108,7 @@ def fragility_of(ranks: SignedRanks, alpha: float, control: int | None = None, s
     by_aggregate = np.zeros(len(pairs), dtype=bool)
     if other := _with_other_aggregate(comparison):
         again = SignedRanks.of(other, ranks.method)
-        by_aggregate = _outcomes(again.cautious_p_values[family], again.effects[family], alpha) != outcomes
+        by_aggregate = _outcomes(again.strictest_p_values[family], again.effects[family], alpha) != outcomes
     other_name = f"{other.aggregate}s" if other else None
 
     problems, algorithms = np.array(comparison.cube.problems, dtype=object), np.array(names, dtype=object)
@@ -139,19 +139,20 @@ def _without_each_problem(ranks: SignedRanks, family: Pairs, repeated: NDArray[n
     comparison, pairs = ranks.comparison, family[repeated]
     problems = len(comparison.cube.problems)
     p_values, outcomes = np.empty((problems, len(pairs))), np.empty((problems, len(pairs)), dtype=np.int8)
-    leader_first = np.where(ranks.effects[tuple(pairs.T)][:, None] < 0, pairs[:, ::-1], pairs)
-    parts = batches(len(pairs), problems, _BATCH_TESTS // 8)
-    for part in track(list(parts), "Leaving out each problem"):
-        tests = signed_rank_without_each(gains(comparison, pairs[part]), method=ranks.method)
-        p_values[:, part], outcomes[:, part] = tests.p_value.T, np.sign(tests.rank_biserial.T)
-        if len(at := part.start + np.flatnonzero(comparison.doubted[leader_first[part, 0]])):
-            failed = gains(comparison.gaps_against_first, leader_first[at])
-            tests = signed_rank_without_each(failed, method=ranks.method)
-            checked = if_same_side(tests.p_value, tests.rank_biserial, np.ones(1))
-            p_values[:, at] = np.maximum(p_values[:, at], checked.T)
+
+    def test(variant: Comparison, of: Pairs) -> tuple[Floats, Floats]:
+        tests = signed_rank_without_each(gains(variant, of), method=ranks.method)
+        return tests.p_value, tests.rank_biserial
+
+    for part in track(list(batches(len(pairs), problems, _BATCH_TESTS // 8)), "Leaving out each problem"):
+        found, advantage = test(comparison, pairs[part])
+        # A check can only raise a p-value, so one that is not significant needs none.
+        leads = advantage * is_significant(found, alpha)
+        *_, strictest = found, *checked_p_values(comparison, pairs[part], found, leads, test, runs=True).values()
+        p_values[:, part], outcomes[:, part] = strictest.T, np.sign(advantage.T)
 
     # Of the other pairs, Holm's steps always reject the lowest and never the highest, so only the rest are sorted.
-    others = np.delete(ranks.cautious_p_values[tuple(family.T)], repeated)
+    others = np.delete(ranks.strictest_p_values[tuple(family.T)], repeated)
     possible = is_significant(others, alpha)
     open_ones, never = others[possible & (others > alpha / len(family))], int(np.count_nonzero(~possible))
     for part in batches(problems, len(pairs) + len(open_ones), _BATCH_TESTS):

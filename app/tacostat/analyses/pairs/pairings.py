@@ -97,7 +97,7 @@ class Pairings:
         checks = dict(checks)
 
         def agreeing(ranks: SignedRanks) -> Floats:
-            p_values = if_same_side(ranks.checks.get("runs", ranks.cautious_p_values)[at], ranks.effects[at], advantage)
+            p_values = if_same_side(ranks.strictest_p_values[at], ranks.effects[at], advantage)
             if not bayesian:
                 return adjusted_p_values(p_values)
             # A probability looks at one tail, and no few problems can show more than a clean sweep.

@@ -82,9 +82,9 @@ class SignedRanks:
         return {doubt: np.fmax(self.p_values, square(len(self.wins), leads, p, p)) for doubt, p in checks.items()}
 
     @property
-    def cautious_p_values(self) -> Floats:
-        """The larger of each p-value and that with the gaps of the algorithm ahead counted as failures."""
-        return self.checks.get("gaps", self.p_values)
+    def strictest_p_values(self) -> Floats:
+        """The unadjusted p-values under all doubts at once."""
+        return [self.p_values, *self.checks.values()][-1]
 
     def checks_of_ranks(self, advantage: Floats, at: Any = ...) -> dict[Doubt, Floats]:
         """Check the leads of a test of mean ranks, on the pairs `at`, where holes, gaps or rounding could move those.
@@ -93,7 +93,7 @@ class SignedRanks:
         """
         comparison, own = self.comparison, dict[Doubt, Floats]()
         if comparison.has_holes or comparison.doubted.any():
-            own["gaps"] = self.cautious_p_values
+            own["gaps"] = self.checks.get("gaps", self.p_values)
         if "digits" in self.checks:
             own["digits"] = self.checks["digits"] * comparison.rounding_doubted
         return {doubt: if_same_side(p_values[at], self.effects[at], advantage) for doubt, p_values in own.items()}

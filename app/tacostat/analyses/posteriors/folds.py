@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.decisions import Decisions
-from tacostat.analyses.differences import failures_in, run_gains
+from tacostat.analyses.differences import failure_signs, failures_in, run_gains
 from tacostat.analyses.doubts import checked_p_values
 from tacostat.analyses.pairs.pairings import RIVALS_DISCUSSED, Pairings
 from tacostat.analyses.posteriors.chances import (
@@ -56,7 +56,7 @@ def add_fold_posteriors(body: Body, study: Study, pairings: Pairings, options: B
             gains = gains_of(variant, pairs[part])
             parts.append(posterior(gains, rope.width).areas)
             if (failed := failures_in(variant, pairs[part], gains)).any():
-                parts[-1][failed] = posterior(np.sign(gains[failed]) * (np.abs(gains[failed]) > rope.width), 0).areas
+                parts[-1][failed] = posterior(failure_signs(gains[failed], rope.width), 0).areas
         return oriented(np.concatenate(parts), comparison.sign)
 
     chances = chances_of(comparison, pairings.pairs)

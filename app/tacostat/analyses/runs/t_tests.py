@@ -61,7 +61,11 @@ def _independent_t_tests(comparison: Comparison, pairs: Pairs, moments: Moments,
     test = independent_t_tests(first, second, pooled=pooled)
     found = np.array([np.where(tied, 1.0, test.p_value.T), -comparison.sign * np.sign(test.estimate.T)])
     if (failed := (np.isinf(first.mean) | np.isinf(second.mean)).T).any():
-        found = np.where(failed, mann_whitney_tests(comparison, pairs)[:2], found)
+        p_values, advantage, *_ = mann_whitney_tests(comparison, pairs)
+        # The algorithm that fails more often has the worse mean, however its other runs rank.
+        rates = np.isposinf(comparison.sign * comparison.runs).sum(axis=2) / np.maximum(comparison.run_counts, 1)
+        opposed = advantage * (rates[pairs[:, 0]] - rates[pairs[:, 1]]) > 0
+        found = np.where(failed, [np.where(opposed, 1, p_values), advantage], found)
     if comparison.first_gaps_fail:
         # A gap may hide any size.
         found[0, comparison.cube.gaps[pairs[:, 0]][:, comparison.kept].any(axis=2) & ~failed] = np.nan

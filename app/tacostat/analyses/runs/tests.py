@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.decisions import Decisions
-from tacostat.analyses.differences import failures_in, run_gains, tied_runs
+from tacostat.analyses.differences import failure_signs, failures_in, run_gains, tied_runs
 from tacostat.analyses.doubts import PairTest, checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.phrases import adjustment_text, method_text
@@ -233,11 +233,11 @@ def run_family(
 def corrected_t_tests(comparison: Comparison, pairs: Pairs, rho: float) -> Sequence[Floats]:
     """Run the corrected t test as a `PairTest`, with the share of the runs won as a third result."""
     gains = run_gains(comparison, pairs)
-    failed = failures_in(comparison, pairs, gains)
-    gains[failed] = np.sign(gains[failed])
-    tests = corrected_t(gains, rho=rho)
     with np.errstate(invalid="ignore"):
         won = ((gains > 0).sum(axis=2) + (gains == 0).sum(axis=2) / 2) / (~np.isnan(gains)).sum(axis=2)
+    failed = failures_in(comparison, pairs, gains)
+    gains[failed] = failure_signs(gains[failed])
+    tests = corrected_t(gains, rho=rho)
     return tests.p_value, tests.estimate, won
 
 
