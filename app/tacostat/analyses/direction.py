@@ -87,7 +87,7 @@ def _evident(results: Results, metric: str | None, cube_of: CubeOf | None) -> De
     if is_objective_value(metric) and not are_multiobjective(results.problems):
         on_functions = are_test_functions(results.problems)
         in_layout = results.tacolab_layout and metric is None
-        if (on_functions or in_layout) and not look_like_accuracies(_final_cube(results, metric, cube_of).means):
+        if (on_functions or in_layout) and not _look_like_gains(results, metric, cube_of):
             return Decision("min", "functions" if on_functions else "layout")
     elif metric is None and look_like_distances(_final_cube(results, metric, cube_of).means):
         return Decision("min", "functions")
@@ -157,6 +157,21 @@ def _has_another_meaning(results: Results, metric: str | None) -> bool:
     return are_multiobjective(results.problems) or are_test_functions(results.problems)
 
 
+def _look_like_gains(results: Results, metric: str | None, cube_of: CubeOf | None = None) -> bool:
+    """Tell whether values look like accuracies, or mostly end higher than they were at the first milestone."""
+    final = _final_cube(results, metric, cube_of)
+    if look_like_accuracies(final.means):
+        return True
+    steps = [part for part in results.measured_slices if part.metric == metric and part.milestone is not None]
+    steps = [part for part in steps if part.dimension == steps[-1].dimension]
+    if len(steps) < 2:
+        return False
+    first, last = (cube_of(part) if cube_of else Cube.of(results, part) for part in (steps[0], steps[-1]))
+    if (first.algorithms, first.problems) != (last.algorithms, last.problems):
+        return False
+    return bool((last.means > first.means).sum() > (last.means < first.means).sum())
+
+
 def _final_cube(results: Results, metric: str | None, cube_of: CubeOf | None = None) -> Cube:
     """Lay out the metric's last slice among those that hold the most values."""
     parts = [part for part in results.measured_slices if part.metric == metric]
@@ -167,7 +182,7 @@ def _final_cube(results: Results, metric: str | None, cube_of: CubeOf | None = N
 
 def _question(results: Results, metric: str | None) -> Question:
     cube = _final_cube(results, metric)
-    gain = look_like_accuracies(cube.means) or _USUALLY_GAINS.search(metric_words(metric or ""))
+    gain = _look_like_gains(results, metric) or _USUALLY_GAINS.search(metric_words(metric or ""))
     order: tuple[Direction, Direction] = ("max", "min") if gain else ("min", "max")
     choices = [
         Choice(_label(cube, direction), {"direction": [f"{metric}={direction}" if metric else direction]})

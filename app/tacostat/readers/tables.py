@@ -368,7 +368,7 @@ def _with_row_names(table: Table) -> Table:
 
 def _with_corner_as_title(table: Table) -> Table:
     """Above `Fold 1`, `Fold 2`, a name in the corner says whose folds they are."""
-    corner = table.names[0]
+    corner = _corner(table)
     if not corner or len(table.body) < 2 or role_of(corner) or is_index_header(corner) or is_split_header(corner):
         return table
     if not all(numbered_run(table.body.text(row, 0)) for row in (0, 1)):
@@ -378,17 +378,23 @@ def _with_corner_as_title(table: Table) -> Table:
 
 def _with_corners_as_titles(tables: list[Table]) -> list[Table]:
     """Where the headers of a sheet's tables differ only in the corner, each corner names its table."""
-    corners = {table.names[0] for table in tables}
+    corners = set(map(_corner, tables))
     if len(corners) < max(2, len(tables)) or len({tuple(table.names[1:]) for table in tables}) > 1:
         return tables
-    if not all(table.names[0] and not role_of(table.names[0]) and table.body.kinds[0, 0] == WORD for table in tables):
+    if not all(corners) or any(map(role_of, corners)) or any(table.body.kinds[0, 0] != WORD for table in tables):
         return tables
     return list(map(_titled_by_corner, tables))
 
 
+def _corner(table: Table) -> str:
+    """Return the topmost header of the first column."""
+    return next((level[0] for level in table.levels if level[0]), table.names[0])
+
+
 def _titled_by_corner(table: Table) -> Table:
-    levels = [["", *level[1:]] for level in table.levels]
-    return replace(table, names=["", *table.names[1:]], levels=levels, title=table.names[0], caption=table.title)
+    corner = _corner(table)
+    names, *levels = (["" if row[0] == corner else row[0], *row[1:]] for row in (table.names, *table.levels))
+    return replace(table, names=names, levels=levels, title=corner, caption=table.title)
 
 
 def _lines(cells: Cells, rows: Sequence[int] | Indices) -> list[str]:

@@ -242,3 +242,44 @@ def test_a_header_without_the_others_measure_is_asked_about():
     data = "dataset,Base,A_acc,B_acc\nu,0.5,0.6,0.7\nv,0.55,0.4,0.8"
     assert runs_of(answered(data, "Yes"))["Base|v|acc"] == [0.55]
     assert answered(data, "Leave out").algorithms == ("A", "B")
+
+
+def _scores(header, rows):
+    """Add to each row an accuracy that follows no order."""
+    return "\n".join([header, *(row.format(0.6 + n * 37 % 101 / 300) for n, row in enumerate(rows))])
+
+
+@pytest.mark.parametrize("costs", [(1, 10, 1, 100), (3.17, 0.52, 8.61, 1.93)])
+def test_a_setting_that_stays_put_over_the_runs_is_no_metric(costs):
+    cells = zip(("A,u", "A,v", "B,u", "B,v"), costs, strict=True)
+    rows = [(cell, fold, cost) for cell, cost in cells for fold in (1, 2, 3)]
+    behind = _scores("model,dataset,fold,accuracy,cost", (f"{cell},{n},{{}},{cost}" for cell, n, cost in rows))
+    assert reading(behind).metrics == ["accuracy"]
+    assert reading(behind, keep=["cost"]).metrics == ["accuracy", "cost"]
+    ahead = _scores("model,dataset,fold,cost,accuracy", (f"{cell},{n},{cost},{{}}" for cell, n, cost in rows))
+    assert question(ahead).text == "Which measure do you want to compare?"
+
+
+@pytest.mark.parametrize("name", ["wobble", "cost"])
+def test_a_setting_with_uneven_runs_is_not_pooled(name):
+    settings = {"A,u": (0.1, 0.1, 0.5), "A,v": (0.5, 0.9, 0.9, 0.9), "B,u": (0.1, 0.1), "B,v": (0.1, 0.1, 0.1)}
+    data = _scores(f"model,dataset,accuracy,{name}", (f"{c},{{}},{x}" for c, own in settings.items() for x in own))
+    assert len(answered(data, "Part of the algorithm").algorithms) == 4
+
+
+def test_small_counts_beside_a_result_are_outcomes():
+    rows = (f"{a},{p},{{}},{n % 3}" for n, (a, p) in enumerate([("A", "u"), ("B", "u"), ("B", "v"), ("A", "v")] * 4))
+    assert reading(_scores("model,dataset,accuracy,errors", rows)).metrics == ["accuracy", "errors"]
+
+
+def test_unnamed_values_that_rise_along_the_milestones_are_not_taken_for_costs():
+    rising = "alg,milestone,F1,F2\nA,{0},3,200\nA,{1},7,950\nB,{0},2,150\nB,{1},5,800"
+    assert directions_of(reading(rising.format(50, 100)))[None] is None
+    assert directions_of(reading(rising.format(100, 50)))[None].direction == "min"
+
+
+def test_corners_above_the_column_of_names_name_stacked_tables():
+    block = "{},u,,v,\nmethod,cost,time,cost,time\nA,1,2,3,{}\nB,5,6,7,8\n"
+    data = block.format("easy", 4) + "\n" + block.format("hard", 9)
+    read = reading(data, role=["header:1=problem", "title=problem"])
+    assert runs_of(read)["A|v hard|time"] == [9]

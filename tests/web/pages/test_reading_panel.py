@@ -103,3 +103,10 @@ def test_a_name_never_passes_to_another_batch(client):
     assert (table["columns"], table["data"][0]) == (["Second", "Third"], [200, 300])
     another = form.submit(remove='["file", 3, null]').submit(logs([1, 2], 400, "more-file"))
     assert table_of(another)["columns"] == ["batch 1", "Second", "batch 4"]
+
+
+def test_a_bad_cell_of_another_metric_blocks_nothing(client):
+    text = "algorithm,problem,cost,time\nA,u,1,{}\nB,u,2,7\nA,v,3,6\nB,v,5,9\n"
+    form = shown(client, text=text.format(8)).submit(metric="cost")
+    edited = form.submit(upload(text.format("oops").encode()))
+    assert table_of(edited)["data"][0] == [1, 2]

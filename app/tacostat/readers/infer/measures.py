@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tacostat.errors import Choice
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.grid import Floats, Mask
-from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, combined, is_whole, joined_labels, splits
+from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, SLICE_ROLES, Draft, combined, is_whole, joined_labels, splits
+from tacostat.readers.infer.numeric_labels import look_chosen
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
@@ -27,7 +27,6 @@ from tacostat.readers.vocabulary import (
 from tacostat.results.names import metric_key
 
 _MOST_CHOICES = 30
-_FEW_VALUES = 5
 
 
 def keep_named_columns(draft: Draft, stated: dict[int, Role]) -> bool:
@@ -52,18 +51,14 @@ class _Measure:
     name: str
     columns: Mask
     values: Floats
+    may_be_set: bool = False
+    """It may hold a setting, whatever its name says."""
 
-    @cached_property
+    @property
     def known(self) -> bool:
         return (is_known_measure(self.name) or plain(self.name) == "f1") and not self.may_be_set
 
-    @cached_property
-    def may_be_set(self) -> bool:
-        """It takes a few values over and over, as a parameter `epsilon` does."""
-        values = self.values[:1_000][np.isfinite(self.values[:1_000])]
-        return not is_whole(values) and len(set(values.tolist())) <= min(_FEW_VALUES, len(values) / 5)
-
-    @cached_property
+    @property
     def likely(self) -> bool:
         return not (self.known or self.may_be_set) and (
             is_measure(self.name) or statistic_of(self.name) not in (None, "spread")
@@ -88,6 +83,7 @@ def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
     ]
     results = [m for m in measures if m.name not in told and not np.isnan(m.values).all()]
     results = _without_settings(draft, results) or results or measures
+    _mark_settings(draft, results)
     known, likely = [m for m in results if m.known], [m for m in results if m.likely]
     # Beside a measure of quality, a time or a count is a result too, but its direction is not worth a question.
     likely = [m for m in likely if not is_effort(m.name)] if known or len(likely) > 1 else likely
@@ -108,6 +104,18 @@ def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
     if offered := [m.name for m in measures if m not in chosen and m.name not in told]:
         draft.note(f"these columns were not compared: {some(map(quoted, offered))}. The option keep takes one in.")
     draft.keep_columns(np.logical_or.reduce([m.columns for m in chosen]), "It is not known to be a result.")
+
+
+def _mark_settings(draft: Draft, measures: list[_Measure]) -> None:
+    """Beside a result, a setting such as an SVM's `cost` takes a few round values, or stays put from run to run."""
+    if len(candidates := [measure for measure in measures if not is_effort(measure.name)]) < 2:
+        return
+    cells = draft.groups(draft.down(*NAME_ROLES, *SLICE_ROLES))
+    varies = {m: splits(cells, m.values[:, 0]) for m in candidates if m.values.shape[1] == 1}
+    has_runs = any(is_known_measure(measure.name) and own for measure, own in varies.items())
+    for measure in candidates:
+        stays_put = has_runs and not varies.get(measure, True)
+        measure.may_be_set = stays_put or look_chosen(measure.values.ravel())
 
 
 def _is_count(draft: Draft, measure: _Measure) -> bool:

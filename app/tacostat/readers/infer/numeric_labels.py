@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from tacostat.readers.cells import NUMBER
-from tacostat.readers.containers.grid import Codes
+from tacostat.readers.containers.grid import Codes, Floats
 from tacostat.readers.infer.columns import BY_HEADER, SAMPLE, add_label_column
 from tacostat.readers.infer.draft import (
     NAME_ROLES,
@@ -21,6 +21,7 @@ from tacostat.readers.infer.trends import SAMPLED_ROWS, steps_within, trend_of
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
     is_budget_header,
+    is_effort,
     is_function,
     is_iteration_header,
     is_measure,
@@ -31,6 +32,7 @@ from tacostat.readers.vocabulary import (
     statistic_of,
 )
 
+_FEW_VALUES = 6
 _EDGE = 30
 """Columns of numbers that label rows are among the first or the last."""
 
@@ -46,27 +48,45 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
         if len(draft.columns) > 1 and draft.lacks("milestone") and may_be_steps(names[column]):
             _try_as_steps(draft, column)
     first_measure = next((c for c in draft.columns if is_measure(names[c]) or statistic_of(names[c])), None)
-    lettered = sum(len(name) == 1 and name.upper() not in "NMD" for name in names) > 0
+    beside_measures = first_measure is not None
+    lettered = any(len(name) == 1 and name.upper() not in "NMD" for name in names)
     for column in free:
         name = names[column]
         if column not in draft.columns or len(draft.columns) < 2 or is_function(name):
             continue
+        rivals = [c for c in draft.columns if c != column and is_measure(names[c])] if beside_measures else []
+        if _may_split_runs(draft, column, rivals):
+            add_label_column(draft, column)
+            continue
         if is_measure(name):
             # `precision` may be 16 or 32, and then each problem has both.
-            rivals = sum(is_measure(names[other]) for other in draft.columns) > 1
             if rivals and draft.down("problem") and len(draft.rows) > 11 and _has_repeats(draft, column):
                 _try_as_setting(draft, column, size=False, declared=False, beside_measures=True)
             continue
         size = is_size_header(name) or (name.upper() in ("N", "M", "D") and not lettered)
-        beside_measures = first_measure is not None
-        declared = (
-            size
-            or is_setting_header(name)
-            or is_budget_header(name)
-            or (first_measure is not None and column < first_measure)
-        )
+        declared = size or is_setting_header(name) or is_budget_header(name) or column < (first_measure or 0)
         if declared or ((beside_measures or column == draft.columns[0]) and _has_repeats(draft, column)):
             _try_as_setting(draft, column, size=size, declared=declared, beside_measures=beside_measures)
+
+
+def look_chosen(values: Floats) -> bool:
+    """Tell whether a few round numbers, far apart, come over and over, as a setting's 0.1, 0.5 or 1, 10, 100 do."""
+    values = values[:SAMPLE][np.isfinite(values[:SAMPLE])]
+    few = sorted(set(values.tolist()))
+    if not 1 < len(few) <= min(_FEW_VALUES, len(values) / 3) or few[-1] < 2 * few[0]:
+        return False
+    are_counts = is_whole(values) and few[-1] - few[0] <= len(few)
+    return not are_counts and all(float(f"{number:.1e}") == number or np.log2(number) % 1 == 0 for number in few)
+
+
+def _may_split_runs(draft: Draft, column: int, measures: list[int]) -> bool:
+    """Tell whether rows that agree in every label differ in what looks like a setting, however unevenly."""
+    name, values = draft.stack.names[column], draft.body.values[:, column]
+    if not measures or is_effort(name) or statistic_of(name) or not look_chosen(values):
+        return False
+    measured = (c for c in measures if not (is_measure(name) and is_effort(draft.stack.names[c])))
+    has_result = any(not look_chosen(draft.body.values[:, c]) for c in measured)
+    return has_result and bool(draft.down("algorithm")) and splits(_keys(draft, identifiers=False), values)
 
 
 def _has_repeats(draft: Draft, column: int) -> bool:

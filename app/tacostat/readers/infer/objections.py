@@ -115,6 +115,8 @@ def _to_labels(reading: Reading, own: Undecided, role: Role) -> Iterator[str]:
     elif role == "metric":
         if own.measures < 0.5 and not (is_spare and (facet.in_context or not facet.header)):
             yield "Its labels name no measures."
+    elif role == "run" and facet.numbered and any("." in name for name in facet.names[:20]):
+        yield "Runs have whole numbers."
     elif role == "run" and facet.kind == "column":
         is_id = own.unique and facet.header and is_index_header(facet.header)
         if not (facet.counts or is_id or (is_spare and facet.names[0].isdecimal())):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from tacostat.document import Report
 from tacostat.errors import InputError, UnavailableError
-from tacostat.readers import ReadOptions, read, rename
+from tacostat.readers import ReadOptions, UnclearError, read, rename
 from tacostat.render import Download
 from tacostat.results import Results
 from tacostat.service.context import Context
@@ -48,7 +48,7 @@ class Workspace:
         snapshot: Snapshot | None = None,
     ) -> None:
         self._snapshot = snapshot
-        self._read_with: tuple[Values, str] = ({}, "")
+        self._read_with: tuple[Values, str] | None = None
         self.inputs, self.choices, self._context, self._account_id = inputs, choices, context, account_id
         self.report_type = chosen_report(choices.state)
         self.rivals = Rivals.open(choices, context) if choices.state.page == "benchmark" else None
@@ -138,7 +138,7 @@ class Workspace:
 
     def new_snapshot(self) -> bytes | None:
         """Pack the files' results for the tab, if they have just been read."""
-        if self._snapshot or self.as_read is None:
+        if self._snapshot or self.as_read is None or self._read_with is None:
             return None
         # The page is ready, and is worth more than the snapshot.
         with suppress(UnavailableError, OverdueError):
@@ -157,7 +157,15 @@ class Workspace:
         self._read_with = fields, self.choices.first("cells")
         if self._snapshot:
             return self._snapshot.results(*self._read_with)
-        return read(self.uploads, parse(ReadOptions, fields), self._context.settings)
+        options, settings = parse(ReadOptions, fields), self._context.settings
+        try:
+            return read(self.uploads, options, settings)
+        except UnclearError:
+            if not (metrics := self._chosen(["metric"]).get("metric")):
+                raise
+        # The fault may lie in another metric. What is read then holds for this choice only, so it is no snapshot.
+        self._read_with = None
+        return read(self.uploads, options, settings, metrics)
 
     def _source_fields(self) -> Values:
         """Collect the options that say what is compared."""
