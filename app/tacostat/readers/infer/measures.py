@@ -8,7 +8,16 @@ import numpy as np
 from tacostat.errors import Choice
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.grid import Floats, Mask
-from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, SLICE_ROLES, Draft, combined, is_whole, joined_labels, splits
+from tacostat.readers.infer.draft import (
+    NAME_ROLES,
+    RUN_ROLES,
+    SLICE_ROLES,
+    Draft,
+    combined,
+    is_whole,
+    joined_labels,
+    splits,
+)
 from tacostat.readers.infer.numeric_labels import look_chosen
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
