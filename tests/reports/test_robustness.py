@@ -91,10 +91,11 @@ def test_changes_that_cannot_be_made_have_no_column():
 
 
 def test_no_conclusion_survives_on_what_rounding_could_explain():
-    """Any one of the 7 wins is needed to outweigh the tie, which may be a loss that was rounded away."""
-    rival = 2 + np.arange(8) / 7 + 0.001234
-    own = rival.round(2) - np.append(np.linspace(0.1, 0.7, 7), 0).round(2)
-    assert stats.wilcoxon([-2, -3, -4, -5, -6, -7, 1]).pvalue > 0.03 > stats.wilcoxon([*range(-8, -1), 1]).pvalue
+    """All 7 wins are needed to outweigh the 2 ties, which may be losses that were rounded away."""
+    rival = 2 + np.arange(9) / 7 + 0.001234
+    own = rival.round(2) - np.append(np.linspace(0.1, 0.7, 7), [0, 0]).round(2)
+    assert stats.wilcoxon([1, 2, *range(-8, -2)]).pvalue > 0.035 > stats.wilcoxon(range(-8, -2)).pvalue
     results = results_of(np.stack([own, rival]))
-    fragile = table_of(report_of("robustness", results, alpha=0.03), "robustness")
-    assert fragile.data[1][-1] == "fragile"
+    for options, verdict in (({}, "fragile"), ({"tolerance": 0.005}, "robust")):
+        row = table_of(report_of("robustness", results, alpha=0.035, **options), "robustness").data[1]
+        assert (row[0], row[-1]) == ("better", verdict)
