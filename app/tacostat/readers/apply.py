@@ -214,7 +214,7 @@ def _slices(draft: Draft, settings: Settings, *, milestones: bool) -> tuple[tupl
     slices = []
     for row, column in product(down, across_keys):
         # The kit's logs hold Tacolab's errors, which have no name.
-        generic = lone and (_is_generic(column[0]) or (column[0] == "error" and _in_tacolab_layout(draft)))
+        generic = lone and (_is_generic(column[0]) or (column[0].lower() == "error" and _in_tacolab_layout(draft)))
         dimension = column[1] if row[1] is None else row[1]
         metric = " ".join(filter(None, (row[0], "" if generic else column[0] or ("" if lone else "value"))))
         slices.append(

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from tacostat.analyses.direction import directions_of
-from tests.readers.files import answered, question, reading, runs_of, xlsx
+from tests.readers.files import answered, question, reading, refusal, runs_of, xlsx
 
 COSTS = "instance,A,B\nu,10.1,20.7\nv,30.4,41.2\nw,55.3,72.9\n"
 
@@ -281,5 +281,18 @@ def test_unnamed_values_that_rise_along_the_milestones_are_not_taken_for_costs()
 def test_corners_above_the_column_of_names_name_stacked_tables():
     block = "{},u,,v,\nmethod,cost,time,cost,time\nA,1,2,3,{}\nB,5,6,7,8\n"
     data = block.format("easy", 4) + "\n" + block.format("hard", 9)
-    read = reading(data, role=["header:1=problem", "title=problem"])
+    read = answered(data, "Part of the problem")
     assert runs_of(read)["A|v hard|time"] == [9]
+
+
+@pytest.mark.parametrize("line", ["Values", "Exported on Monday\nBy the lab"])
+def test_a_line_above_one_of_the_logs_names_nothing(line):
+    log = "funcid,dim,milestone,ERROR\n1,10,50,{}\n1,10,100,2"
+    read = reading({"A/f1.csv": f"{line}\n{log.format(7)}", "B/f1.csv": log.format(9)})
+    assert (read.algorithms, read.metrics) == (("A", "B"), [])
+
+
+@pytest.mark.parametrize("line", ["```json", "// results"])
+def test_json_under_a_foreign_line_is_not_read_as_a_log(line):
+    text = line + '\n{\n "A": {\n  "u": [\n   1.5,\n   2.5\n  ]\n }\n}'
+    assert "not valid JSON at line 1" in refusal({"t.json": text})

@@ -14,12 +14,15 @@ from tacostat.readers.limits import DEEPEST_NESTING, require_within
 from tacostat.readers.messages import NoTableError
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\["\]]|\[[-+\d.eE\s]+,[-+\d.eE\s,]*(\]\s*)?$)')
+_PREAMBLE = re.compile(r"\A(?:\s*+(?:```|//).*)+")
 _BLANKS = re.compile(r"\s*")
 _SPLIT_KEYS = {"columns", "data", "index", "_type", "column_types", "ncols", "nrows"}
 _ITEMS_PER_VALUE = 2
 
 
 def accepts(file: File, head: str) -> bool:
+    """JSON under a comment or a code fence is accepted too, to be refused by name rather than read as a log."""
+    head = _PREAMBLE.sub("", head)
     named = file.suffix in (".json", ".jsonl", ".ndjson") and head.lstrip().startswith(("[", "{"))
     return named or _START.match(head) is not None
 

@@ -55,7 +55,7 @@ _BINARY = (
     _Binary(matlab.accepts, matlab.read),
 )
 _TEXT = {
-    "json": r"\A\s*[\[{]",
+    "json": r"\A\s*([\[{]|```|//)",
     "arff": r"@|\A\s*%",
     "markdown": r"[|│]",
     "latex": r"\\",

@@ -41,9 +41,11 @@ def labels_around(tables: Sequence[Table]) -> dict[str, list[str]]:
     for position, key in enumerate(zip(origins, titles[:], strict=True)) if len(namesakes) < len(titles) else ():
         seen[key] += 1
         titles[position] = f"{key[1]} table {seen[key]}".strip() if namesakes[key] > 1 else key[1]
+    # Where each table has a file or sheet of its own, a line above only some of them is a remark.
+    apart, captions = len(set(origins)) == len(tables), [table.caption for table in tables]
     levels = {
-        "title": titles,
-        "title:2": [table.caption for table in tables],
+        "title": [] if apart and "" in titles else titles,
+        "title:2": [] if apart and "" in captions else captions,
         "sheet": [sheet or stem for sheet, stem in zip(sheets, stems, strict=True)] if any(sheets) else [],
         "file": stems,
     }

@@ -71,7 +71,7 @@ def _to_header(reading: Reading, own: Undecided, role: Role) -> Iterator[str]:
     """Object to a role for the names above the columns."""
     draft, names, is_frame = reading.draft, own.facet.names, reading.draft.stack.grid.in_memory
     if role in NAME_ROLES:
-        if any(not facet.across for facet in reading.beside(own, role)):
+        if any(not facet.across and facet.kind != "title" for facet in reading.beside(own, role)):
             yield "The rows have this role."
         if role == "problem" and is_frame and draft.lacks("algorithm") and own.lean <= 0:
             yield "A frame's columns are algorithms."
