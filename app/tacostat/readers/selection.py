@@ -75,11 +75,6 @@ def read_sources(stacks: Sequence[Stack], known: Sequence[Known], stated: Stated
     ordered = sorted((source for source in sources if not source.skipped), key=lambda s: (s.draft is not None, -s.size))
     for source in track(ordered, "Reading"):
         _read(source, around, settings)
-    if around.names["algorithm"]:
-        for source in ordered[:20]:
-            if source.draft and isinstance(source.error, UnclearError) and source.error.questions:
-                source.draft = new_draft(source.draft.stack, stated, around)
-                _read(source, around, settings)
     return sources
 
 

@@ -322,7 +322,7 @@ is_success = _one_of(
     r"ok|success(ful)?|succeeded|solved|optimal|finished|completed?|done|converged|feasible|(un)?sat(isfiable)?|true|yes"
 )
 
-# These two only put a question's choices in order, or raise a question. They never settle one.
+# These two only put a question's choices in order, or bear on whether it is asked. They never give a role.
 resembles_problem = _one_of(
     r"(p|prob|problem|problema|ds|data ?set|set|inst|instance|instancia|task|case) ?\d+( .*)?|.* (v\d|csv|txt|tsp|dat)"
     r"|(.* )?(iris|wine|glass|ecoli|yeast|sonar|ionosphere|diabetes|pima|abalone|adult|vehicle|vowel|breast|heart"

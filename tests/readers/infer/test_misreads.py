@@ -267,9 +267,10 @@ def test_a_setting_with_uneven_runs_is_not_pooled(name):
     assert len(answered(data, "Part of the algorithm").algorithms) == 4
 
 
-def test_small_counts_beside_a_result_are_outcomes():
-    rows = (f"{a},{p},{{}},{n % 3}" for n, (a, p) in enumerate([("A", "u"), ("B", "u"), ("B", "v"), ("A", "v")] * 4))
-    assert reading(_scores("model,dataset,accuracy,errors", rows)).metrics == ["accuracy", "errors"]
+@pytest.mark.parametrize(("name", "few"), [("errors", (0, 1, 7)), ("recall", (0.25, 0.75, 1))])
+def test_small_counts_and_coarse_scores_beside_a_result_are_outcomes(name, few):
+    rows = (f"{cell},{{}},{few[n % 3]}" for n, cell in enumerate(["A,u", "B,u", "B,v", "A,v"] * 2 + ["A,u"]))
+    assert reading(_scores(f"model,dataset,accuracy,{name}", rows)).metrics == ["accuracy", name]
 
 
 def test_unnamed_values_that_rise_along_the_milestones_are_not_taken_for_costs():
@@ -296,3 +297,13 @@ def test_a_line_above_one_of_the_logs_names_nothing(line):
 def test_json_under_a_foreign_line_is_not_read_as_a_log(line):
     text = line + '\n{\n "A": {\n  "u": [\n   1.5,\n   2.5\n  ]\n }\n}'
     assert "not valid JSON at line 1" in refusal({"t.json": text})
+
+
+def test_an_algorithm_that_is_far_ahead_is_not_doubted():
+    data = "instance,A,B,{}\nu,10.5,11.2,1.5\nv,22.7,24.1,2.7\nw,33.3,36.4,3.3\nx,91.1,83.3,9.1"
+    assert reading(data.format("Ours")).algorithms == ("A", "B", "Ours")
+    assert question(data.format("Prep")).text == 'Is "Prep" one of your algorithms?'
+
+
+def test_a_count_of_iterations_beside_a_time_raises_no_question():
+    assert reading("solver,instance,time,iterations\nA,u,1.5,70\nB,u,2.5,40").metrics == ["time"]

@@ -6,13 +6,7 @@ from collections import Counter
 import numpy as np
 
 from tacostat.readers.cells import EMPTY, NUMBER, SERIES, UNIT, WORD, Labels, in_columns
-from tacostat.readers.infer.draft import (
-    BY_USER,
-    NAME_ROLES,
-    Draft,
-    Facet,
-    is_whole,
-)
+from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, Draft, Facet, is_whole
 from tacostat.readers.infer.exports import known_export
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import Role
@@ -142,10 +136,6 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
             _set_scratch_aside(draft, column)
         else:
             draft.columns.append(column)
-    if not draft.columns:
-        for facet in [facet for facet in draft.facets if facet.is_open and is_measure(facet.header)]:
-            draft.facets.remove(facet)
-            draft.columns.append(facet.column or 0)
 
 
 def _copied_labels(draft: Draft) -> set[int]:
@@ -259,6 +249,8 @@ def _is_index(draft: Draft, column: int, leading: bool) -> bool:
     stack = draft.stack
     name, values = stack.names[column], draft.body.values[:SAMPLE, column]
     if not leading and not is_index_header(name):
+        return False
+    if values[0] % 1 > 0:
         return False
     numeric = values[~np.isnan(values)]
     if 2 * len(numeric) < np.count_nonzero(draft.body.kinds[:SAMPLE, column] != EMPTY) or not is_whole(numeric):

@@ -5,14 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tacostat.readers.infer.draft import (
-    BY_USER,
-    NAME_ROLES,
-    RUN_ROLES,
-    Draft,
-    Facet,
-    combined,
-)
+from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, Draft, Facet, combined
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import LeftOut, Role
 from tacostat.readers.tables import RESAMPLE_CORNERS

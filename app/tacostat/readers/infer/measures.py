@@ -98,16 +98,13 @@ def choose_measures(draft: Draft, stated: dict[int, Role]) -> None:
     likely = [m for m in likely if not is_effort(m.name)] if known or len(likely) > 1 else likely
     chosen = known + likely
     main = next((m for m in results if m in chosen and not is_effort(m.name)), None)
-    ahead = (
-        [m for m in results[: results.index(main)] if m not in chosen and not is_effort(m.name)]
-        if main
-        else [m for m in results if m not in chosen]
-    )
+    before_main = results[: results.index(main)] if main else results
+    doubtful = any(m not in chosen and not (is_effort(m.name) or (main and _is_count(draft, m))) for m in before_main)
     if elsewhere := [m for m in results if m.name.casefold() in draft.around.names["metric"]]:
         chosen = elsewhere
     elif len(results) == 1:
         chosen = results
-    elif (not chosen or len(likely) > 1 or [m for m in ahead if not _is_count(draft, m) or not main]) and not kept:
+    elif (not chosen or len(likely) > 1 or doubtful) and not kept:
         _ask_for_measure(draft, sorted(results, key=lambda m: (is_effort(m.name), not m.likely, not m.known)))
     chosen = [m for m in measures if m in kept or (m in chosen and (m.known or not kept or len(likely) < 2))]
     if offered := [m.name for m in measures if m not in chosen and m.name not in told]:
@@ -124,7 +121,7 @@ def _mark_settings(draft: Draft, measures: list[_Measure]) -> None:
     has_runs = any(is_known_measure(measure.name) and own for measure, own in varies.items())
     for measure in candidates:
         stays_put = has_runs and not varies.get(measure, True)
-        measure.may_be_set = stays_put or look_chosen(measure.values.ravel())
+        measure.may_be_set = stays_put or look_chosen(measure.name, measure.values.ravel())
 
 
 def _is_count(draft: Draft, measure: _Measure) -> bool:
@@ -138,8 +135,6 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
     problems = draft.groups(draft.down("problem", "dimension", "milestone"))
     algorithms = draft.groups(draft.down("algorithm"))
     meet, spread = splits(problems, algorithms), splits(algorithms, problems)
-    lists = [f for f in draft.facets if f.column is not None and draft.stack.grid.keys[f.column :][:1] == ("index",)]
-    records = draft.groups(draft.down(*NAME_ROLES)) if lists else None
     results: list[_Measure] = []
     for measure in sorted(measures, key=lambda measure: not measure.known):
         column = measure.values[:, 0]
@@ -171,9 +166,6 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
             alike and copied.all() and (not measure.known or any(np.array_equal(measure.values, v) for v in alike))
         ):
             results.append(measure)
-    if records is not None:
-        # A record's other fields were repeated beside each item of its list.
-        results = [measure for measure in results if splits(records, measure.values[:, 0])] or results
     return [measure for measure in measures if measure in results]
 
 

@@ -24,6 +24,7 @@ from tacostat.readers.vocabulary import (
     may_sum_up,
     numbered_run,
     plain,
+    resembles_algorithm,
 )
 
 _MOST_DOUBTED = 40
@@ -146,9 +147,11 @@ def _odd_numbers(draft: Draft, facet: Facet) -> list[str]:
     if facet.across and (total := find_total(values[:_MOST_DOUBTED].T)) and total.is_likely:
         odd.append(total.row)
     if len(values) > 2 and not are_functions(names):
-        # `P6` is of a kind with `P1`, whatever its numbers.
+        # `P6` is of a kind with `P1`, whatever its numbers, and `Ours` may well be far ahead.
         stems = [name.rstrip("0123456789") for name in names]
-        odd += [at for at in unlike_the_rest(values, by_ratio=is_algorithm) if stems.count(stems[at]) == 1]
+        for at in unlike_the_rest(values, by_ratio=is_algorithm):
+            is_plain = is_algorithm and names[at].replace("-", "").isalnum() and resembles_algorithm(names[at])
+            odd += [] if is_plain or stems.count(stems[at]) > 1 else [at]
     return [names[at] for at in odd]
 
 

@@ -7,16 +7,7 @@ import numpy as np
 from tacostat.readers.cells import NUMBER
 from tacostat.readers.containers.grid import Codes, Floats
 from tacostat.readers.infer.columns import BY_HEADER, SAMPLE, add_label_column
-from tacostat.readers.infer.draft import (
-    NAME_ROLES,
-    NEARLY_ALL,
-    RUN_ROLES,
-    Draft,
-    combined,
-    distinct,
-    is_whole,
-    splits,
-)
+from tacostat.readers.infer.draft import NAME_ROLES, NEARLY_ALL, RUN_ROLES, Draft, combined, distinct, is_whole, splits
 from tacostat.readers.infer.trends import SAMPLED_ROWS, steps_within, trend_of
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
@@ -31,6 +22,7 @@ from tacostat.readers.vocabulary import (
     may_be_steps,
     statistic_of,
 )
+from tacostat.results import known_direction
 
 _FEW_VALUES = 6
 _EDGE = 30
@@ -69,23 +61,26 @@ def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
             _try_as_setting(draft, column, size=size, declared=declared, beside_measures=beside_measures)
 
 
-def look_chosen(values: Floats) -> bool:
+def look_chosen(name: str, values: Floats) -> bool:
     """Tell whether a few round numbers, far apart, come over and over, as a setting's 0.1, 0.5 or 1, 10, 100 do."""
     values = values[:SAMPLE][np.isfinite(values[:SAMPLE])]
     few = sorted(set(values.tolist()))
     if not 1 < len(few) <= min(_FEW_VALUES, len(values) / 3) or few[-1] < 2 * few[0]:
         return False
-    are_counts = is_whole(values) and few[-1] - few[0] <= len(few)
-    return not are_counts and all(float(f"{number:.1e}") == number or np.log2(number) % 1 == 0 for number in few)
+    are_counts = is_whole(values) and (few[-1] - few[0] <= len(few) or (few[0] == 0 and few[-1] < 10))
+    if are_counts or (few[-1] <= 1 and known_direction(name) == "max"):
+        return False  # A recall on four cases has few values too.
+    return all(float(f"{number:.1e}") == number or np.log2(number) % 1 == 0 for number in few)
 
 
 def _may_split_runs(draft: Draft, column: int, measures: list[int]) -> bool:
     """Tell whether rows that agree in every label differ in what looks like a setting, however unevenly."""
-    name, values = draft.stack.names[column], draft.body.values[:, column]
-    if not measures or is_effort(name) or statistic_of(name) or not look_chosen(values):
+    names = draft.stack.names
+    name, values = names[column], draft.body.values[:, column]
+    if not measures or is_effort(name) or statistic_of(name) or not look_chosen(name, values):
         return False
-    measured = (c for c in measures if not (is_measure(name) and is_effort(draft.stack.names[c])))
-    has_result = any(not look_chosen(draft.body.values[:, c]) for c in measured)
+    measured = (c for c in measures if not (is_measure(name) and is_effort(names[c])))
+    has_result = any(not look_chosen(names[c], draft.body.values[:, c]) for c in measured)
     return has_result and bool(draft.down("algorithm")) and splits(_keys(draft, identifiers=False), values)
 
 

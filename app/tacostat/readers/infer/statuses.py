@@ -3,13 +3,7 @@
 from tacostat.errors import Choice
 from tacostat.readers.infer.draft import Draft
 from tacostat.readers.messages import quoted, some
-from tacostat.readers.vocabulary import (
-    is_code_header,
-    is_failure,
-    is_failure_header,
-    is_success,
-    is_target_header,
-)
+from tacostat.readers.vocabulary import is_code_header, is_failure, is_failure_header, is_success, is_target_header
 
 
 def read_statuses(draft: Draft) -> None:

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
     NAME_ROLES,
@@ -21,14 +20,7 @@ from tacostat.readers.infer.labels import choose_statistic
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.spelling import LONGEST_NAME
-from tacostat.readers.vocabulary import (
-    is_date,
-    is_measure,
-    is_setting_header,
-    is_size_header,
-    is_value_header,
-    plain,
-)
+from tacostat.readers.vocabulary import is_date, is_measure, is_setting_header, is_size_header, is_value_header, plain
 from tacostat.results.cube import occurrences
 
 _REPEATS = "Another facet has this role, and identifies each value already."
@@ -248,27 +240,8 @@ def read_headers_of_settings(draft: Draft) -> None:
             facet.settle("algorithm", "Its header names a setting of the algorithm.")
         elif plain(facet.header) == "size" or (facet.numbered and is_size):
             facet.settle("problem", "Its header names a property of the instance.")
-        elif not facet.numbered and not _is_declared(facet) and _is_outcome(draft, facet):
-            facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
         if facet.role in NAME_ROLES and len(draft.with_role(facet.role)) > 1:
             draft.note(f"{facet.title} is part of the {facet.role}'s name.")
-
-
-def _is_outcome(draft: Draft, facet: Facet) -> bool:
-    """Tell whether a column, such as a time stamp, would leave little to compare as a part of either name."""
-    if not draft.down("problem"):
-        return False
-    algorithms, problems = draft.groups(draft.down("algorithm")), draft.groups(draft.down("problem", "dimension"))
-
-    def density(rows: list[Codes], columns: list[Codes]) -> float:
-        """Return the share of the cells that would be filled, in a table with these algorithms and problems."""
-        filled, height, width = (distinct(combined(own, len(draft.rows))) for own in (rows + columns, rows, columns))
-        return filled / (height * width)
-
-    if not draft.down("algorithm"):
-        return _header_is_open(draft) and density([problems], [facet.codes]) * len(facet.names) < 1.02
-    best = max(density([algorithms, facet.codes], [problems]), density([algorithms], [problems, facet.codes]))
-    return best < density([algorithms], [problems]) / 2
 
 
 def add_row_positions(draft: Draft) -> None:
