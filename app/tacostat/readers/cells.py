@@ -38,9 +38,6 @@ class Labels:
             return cls(list(places), codes)
         return cls(list(places), recode if codes is None else recode[codes])
 
-    def first_row(self, name: str) -> int:
-        return int(np.argmax(self.codes == self.names.index(name)))
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Cells:

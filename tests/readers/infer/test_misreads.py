@@ -307,3 +307,26 @@ def test_an_algorithm_that_is_far_ahead_is_not_doubted():
 
 def test_a_count_of_iterations_beside_a_time_raises_no_question():
     assert reading("solver,instance,time,iterations\nA,u,1.5,70\nB,u,2.5,40").metrics == ["time"]
+
+
+def test_the_log_that_a_row_came_from_is_no_part_of_a_name():
+    rows = (f"logs/{a}{p}.txt,{a},{p},{{}}" for a in "ABC" for p in "uvw" for _ in range(4))
+    assert reading(_scores("source,model,dataset,accuracy", rows)).algorithms == ("A", "B", "C")
+
+
+@pytest.mark.parametrize("settings", [(1, 2, 2, 2, 3), (0.9, 0.9, 0.95, 0.99)])
+def test_a_column_that_runs_through_its_values_in_order_is_a_setting(settings):
+    rows = (f"{a},{p},{{}},{x}" for a in "AB" for n, p in enumerate("uvwx") for x in settings[n % 2 :])
+    assert len(answered(_scores("model,dataset,accuracy,k", rows), "Part of the algorithm").algorithms) == 6
+
+
+@pytest.mark.parametrize("settings", [("flip", "crop", "none"), (0.1, 1, 10)])
+def test_runs_that_are_numbered_on_through_a_setting_are_not_pooled(settings):
+    rows = (f"{a},{p},{run},{{}},{settings[run // 2]}" for a in "AB" for p in "uvw" for run in range(6))
+    data = _scores("model,dataset,run,accuracy,extra", rows)
+    assert len(answered(data, "Part of the algorithm").algorithms) == 6
+
+
+def test_other_names_for_the_repetitions_and_folds_add_nothing():
+    rows = (f"{a},{p},{r},{f},{'xyz'[r]},{'mn'[f]},{{}}" for a in "AB" for p in "uv" for r in range(3) for f in (0, 1))
+    assert reading(_scores("model,dataset,repeat,fold,shuffle,part,accuracy", rows)).algorithms == ("A", "B")

@@ -1,7 +1,7 @@
 """A draft as the part of the Plan that users see."""
 
 from tacostat.readers.infer.columns import column_key
-from tacostat.readers.infer.draft import Draft, Facet
+from tacostat.readers.infer.draft import NAME_ROLES, SLICE_ROLES, Draft, Facet
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import FacetKind, FacetPlan, Preview, PreviewCell, PreviewRow, Role, TablePlan
 
@@ -9,17 +9,7 @@ _LABELS_SHOWN = 8
 _ROWS_SHOWN = 6
 _COLUMNS_SHOWN = 60
 _LONGEST_TEXT = 60
-_OF_LABELS: list[Role] = [
-    "algorithm",
-    "problem",
-    "run",
-    "fold",
-    "resample",
-    "metric",
-    "statistic",
-    "dimension",
-    "milestone",
-]
+_OF_LABELS: list[Role] = [*NAME_ROLES, "run", "fold", "resample", *SLICE_ROLES, "statistic"]
 _ROLES: dict[FacetKind, list[Role]] = {
     "column": [*_OF_LABELS, "status", "reference", "value", "ignored"],
     "rows": ["algorithm", "problem", "run", "fold", "resample", "milestone"],

@@ -7,7 +7,17 @@ import numpy as np
 from tacostat.readers.cells import NUMBER
 from tacostat.readers.containers.grid import Codes, Floats
 from tacostat.readers.infer.columns import BY_HEADER, SAMPLE, add_label_column
-from tacostat.readers.infer.draft import NAME_ROLES, NEARLY_ALL, RUN_ROLES, Draft, combined, distinct, is_whole, splits
+from tacostat.readers.infer.draft import (
+    NAME_ROLES,
+    NEARLY_ALL,
+    RUN_ROLES,
+    SLICE_ROLES,
+    Draft,
+    combined,
+    distinct,
+    is_whole,
+    splits,
+)
 from tacostat.readers.infer.trends import SAMPLED_ROWS, steps_within, trend_of
 from tacostat.readers.plan import Role
 from tacostat.readers.vocabulary import (
@@ -25,6 +35,7 @@ from tacostat.readers.vocabulary import (
 from tacostat.results import known_direction
 
 _FEW_VALUES = 6
+_LEAST_STEPS = 10
 _EDGE = 30
 """Columns of numbers that label rows are among the first or the last."""
 
@@ -77,11 +88,20 @@ def _may_split_runs(draft: Draft, column: int, measures: list[int]) -> bool:
     """Tell whether rows that agree in every label differ in what looks like a setting, however unevenly."""
     names = draft.stack.names
     name, values = names[column], draft.body.values[:, column]
-    if not measures or is_effort(name) or statistic_of(name) or not look_chosen(name, values):
+    if not measures or is_effort(name) or statistic_of(name) or not draft.down("algorithm"):
         return False
+    if not is_measure(name) and _has_repeats(draft, column):
+        # A loop goes through its settings in one order for every result. Outcomes come in none.
+        steps = steps_within(draft.groups(draft.down(*NAME_ROLES, *SLICE_ROLES)), values)
+        against, along = sorted((np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)))
+        if not against and along >= _LEAST_STEPS:
+            return True
     measured = (c for c in measures if not (is_measure(name) and is_effort(names[c])))
-    has_result = any(not look_chosen(names[c], draft.body.values[:, c]) for c in measured)
-    return has_result and bool(draft.down("algorithm")) and splits(_keys(draft, identifiers=False), values)
+    return (
+        look_chosen(name, values)
+        and any(not look_chosen(names[c], draft.body.values[:, c]) for c in measured)
+        and splits(_keys(draft, identifiers=False), values)
+    )
 
 
 def _has_repeats(draft: Draft, column: int) -> bool:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
     NAME_ROLES,
@@ -20,7 +21,14 @@ from tacostat.readers.infer.labels import choose_statistic
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import Role
 from tacostat.readers.spelling import LONGEST_NAME
-from tacostat.readers.vocabulary import is_date, is_measure, is_setting_header, is_size_header, is_value_header, plain
+from tacostat.readers.vocabulary import (
+    is_date,
+    is_measure,
+    is_setting_header,
+    is_size_header,
+    is_value_header,
+    plain,
+)
 from tacostat.results.cube import occurrences
 
 _REPEATS = "Another facet has this role, and identifies each value already."
@@ -153,12 +161,25 @@ def _drop_determined(draft: Draft, facets: list[Facet], size: int, *, lacking: b
                 and not _is_declared(facet)
             ):
                 facet.settle("ignored", "It is different in every row.")
-        elif not _keeps_sources_apart(draft, facet, others):
+        elif not _keeps_sources_apart(draft, facet, others) and not _groups_runs(draft, facet):
             facet.settle("ignored", "The other labels already identify each value.")
 
 
 def _is_declared(facet: Facet) -> bool:
     return is_setting_header(facet.header) or is_size_header(facet.header)
+
+
+def _groups_runs(draft: Draft, facet: Facet) -> bool:
+    """Runs may be numbered on through the values of a setting. Then each result has several under every value."""
+    runs = draft.down("run")
+    if facet.kind != "column" or not runs or not draft.down("algorithm") or is_date(facet.names[0]):
+        return False
+    cells = draft.groups(draft.down(*NAME_ROLES, *SLICE_ROLES))
+    own_runs = combined([cells, *(run.codes for run in runs)], len(cells))
+    counts = np.bincount(combined([cells, facet.codes], len(cells)))
+    counts = counts[counts > 0]
+    crossed = len(counts) == distinct(cells) * len(facet.names) and counts.min() == counts.max()
+    return bool(crossed) and distinct(own_runs) > len(counts) and not splits(own_runs, facet.codes)
 
 
 def _keeps_sources_apart(draft: Draft, facet: Facet, others: list[Facet]) -> bool:
@@ -240,8 +261,27 @@ def read_headers_of_settings(draft: Draft) -> None:
             facet.settle("algorithm", "Its header names a setting of the algorithm.")
         elif plain(facet.header) == "size" or (facet.numbered and is_size):
             facet.settle("problem", "Its header names a property of the instance.")
+        elif not facet.numbered and not _is_declared(facet) and _is_outcome(draft, facet):
+            facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
         if facet.role in NAME_ROLES and len(draft.with_role(facet.role)) > 1:
             draft.note(f"{facet.title} is part of the {facet.role}'s name.")
+
+
+def _is_outcome(draft: Draft, facet: Facet) -> bool:
+    """Tell whether a column, such as a time stamp, would leave little to compare as a part of either name."""
+    if not draft.down("problem"):
+        return False
+    algorithms, problems = draft.groups(draft.down("algorithm")), draft.groups(draft.down("problem", "dimension"))
+
+    def density(rows: list[Codes], columns: list[Codes]) -> float:
+        """Return the share of the cells that would be filled, in a table with these algorithms and problems."""
+        filled, height, width = (distinct(combined(own, len(draft.rows))) for own in (rows + columns, rows, columns))
+        return filled / (height * width)
+
+    if not draft.down("algorithm"):
+        return _header_is_open(draft) and density([problems], [facet.codes]) * len(facet.names) < 1.02
+    best = max(density([algorithms, facet.codes], [problems]), density([algorithms], [problems, facet.codes]))
+    return best < density([algorithms], [problems]) / 2
 
 
 def add_row_positions(draft: Draft) -> None:
