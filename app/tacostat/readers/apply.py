@@ -277,7 +277,7 @@ def _in_tacolab_layout(draft: Draft) -> bool:
         return bool(headers & {"alg", "milestone"}) or all(
             function_number(name) is not None for name in problems[0].names
         )
-    return "milestone" in headers and any(facet.header == "funcid" for facet in problems)
+    return "milestone" in headers and any(facet.header.lower() == "funcid" for facet in problems)
 
 
 def _with_statuses(draft: Draft, results: Results) -> Results:

@@ -288,7 +288,7 @@ def test_corners_above_the_column_of_names_name_stacked_tables():
 
 @pytest.mark.parametrize("line", ["Values", "Exported on Monday\nBy the lab"])
 def test_a_line_above_one_of_the_logs_names_nothing(line):
-    log = "funcid,dim,milestone,ERROR\n1,10,50,{}\n1,10,100,2"
+    log = "FUNCID,DIM,MILESTONE,ERROR\n1,10,50,{}\n1,10,100,2"
     read = reading({"A/f1.csv": f"{line}\n{log.format(7)}", "B/f1.csv": log.format(9)})
     assert (read.algorithms, read.metrics) == (("A", "B"), [])
 
