@@ -8,9 +8,11 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import nbformat
 import pytest
+import xlsxwriter.workbook
 from nbclient import NotebookClient
 
 import tacostat
@@ -117,3 +119,8 @@ def test_a_type_checker_accepts_the_manuals_calls_and_refuses_a_misspelt_keyword
     command = [sys.executable, "-m", "mypy", script]
     checked = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert re.findall(r"script.py:(\d+): error", checked.stdout) == [str(len(lines) + 1)], checked.stdout
+
+
+def test_saving_a_workbook_leaves_xlsxwriter_as_it_was(tmp_path):
+    tacostat.compare(ROOT / "examples/optimisers.csv", "mean").save(tmp_path / "mean.xlsx")
+    assert xlsxwriter.workbook.ZipFile is zipfile.ZipFile

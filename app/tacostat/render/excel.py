@@ -9,10 +9,10 @@ from datetime import datetime
 from functools import cache
 from itertools import count
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import xlsxwriter.workbook
 from xlsxwriter import Workbook
+from xlsxwriter.packager import Packager
 from xlsxwriter.worksheet import Worksheet
 
 from tacostat.document import Cell, Mark, Report, Style, Table
@@ -55,22 +55,38 @@ class _Sheet(Worksheet):  # type: ignore[misc]
         super()._write_row(*arguments, **options)
 
 
-class _CheckedZip(ZipFile):
-    """A zip that is written in steps. XlsxWriter compresses each sheet in one call, which could not be stopped."""
+class _Parts(Packager):  # type: ignore[misc]
+    """Keeps a workbook's parts from XlsxWriter's zip, which compresses a sheet in one call that cannot be stopped."""
 
-    def writestr(self, member: Any, data: Any) -> None:  # type: ignore[override]
-        with self.open(member, "w") as file:
-            for start in checked(range(0, len(data), _ZIP_STEP)):
-                file.write(data[start : start + _ZIP_STEP])
-
-
-xlsxwriter.workbook.ZipFile = _CheckedZip
+    def _create_package(self) -> list[object]:
+        self.kept = super()._create_package()
+        return []
 
 
 class Book(Workbook):  # type: ignore[misc]
-    """A workbook whose closing, which takes as long as filling it, has checkpoints."""
+    """A workbook that never touches the disk. Its packing, which takes as long as filling it, has checkpoints."""
 
     worksheet_class = _Sheet
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO(), {"in_memory": True})
+        self._parts = _Parts()
+
+    def _get_packager(self) -> _Parts:
+        return self._parts
+
+    def packed(self) -> bytes:
+        """Close the workbook, and give its file."""
+        self.close()
+        buffer = io.BytesIO()
+        with ZipFile(buffer, "w") as archive:
+            for part, name, is_binary in self._parts.kept:
+                member, data = ZipInfo(name), part.getvalue() if is_binary else part.getvalue().encode()
+                member.compress_type = ZIP_DEFLATED
+                with archive.open(member, "w") as file:
+                    for start in checked(range(0, len(data), _ZIP_STEP)):
+                        file.write(data[start : start + _ZIP_STEP])
+        return buffer.getvalue()
 
 
 def write(report: Report, job: Job) -> bytes:
@@ -78,8 +94,7 @@ def write(report: Report, job: Job) -> bytes:
     for stack in sheets:
         rows = 1 + sum(len(table.index) + _CAPTION_ROWS for table in stack.tables)
         require_room(rows, 2 * len(stack.columns) + 4, f"The table {stack.id}", "one metric, dimension or milestone")
-    buffer = io.BytesIO()
-    book = Book(buffer, {"in_memory": True})
+    book = Book()
     book.set_properties({"title": printable(report.title), "comments": outline.CREDIT, "created": datetime(2000, 1, 1)})
     # A whole report opens with its findings, and a single table with itself.
     prose = book.add_worksheet(_PROSE_SHEET) if job.output.whole else None
@@ -87,8 +102,7 @@ def write(report: Report, job: Job) -> bytes:
     for stack in sheets:
         _StackSheet(book.add_worksheet(_sheet_name(book, stack.id)), stack, formats).write()
     _write_prose(book, prose or book.add_worksheet(_PROSE_SHEET), outline.with_figures_named(report))
-    book.close()
-    return buffer.getvalue()
+    return book.packed()
 
 
 def require_room(rows: int, columns: int, subject: str, smaller_part: str) -> None:

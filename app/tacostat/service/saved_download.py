@@ -100,9 +100,7 @@ class _EveryDigit(float):
 def _xlsx(columns: Columns, values: NDArray[np.float64]) -> bytes:
     from tacostat.render.excel import Book, write_text
 
-    buffer = io.BytesIO()
-    # Otherwise the sheet passes through a temporary file.
-    book = Book(buffer, {"in_memory": True})
+    book = Book()
     sheet = book.add_worksheet("Results")
     sheet.freeze_panes(1, 0)
     sheet.write_row(0, 0, [*columns, "value"])
@@ -112,5 +110,4 @@ def _xlsx(columns: Columns, values: NDArray[np.float64]) -> bytes:
                 write_text(sheet, row, column, str(cell))
             elif cell is not None:
                 sheet.write_number(row, column, _EveryDigit(cell) if isinstance(cell, float) else cell)
-    book.close()
-    return buffer.getvalue()
+    return book.packed()
