@@ -28,6 +28,7 @@ HEAVY_BYTES = 2 * 2**20
 _SMALL_BYTES = 2**18
 _SHORT_SECONDS = 0.15
 """Jobs that have used more than this give way to those that have not."""
+_TRIM_SECONDS = 0.1
 _CHECK_SECONDS = 0.01
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2
@@ -65,7 +66,7 @@ class _Job:
         self.seconds = 0.0
         self._lanes = lanes
         self._is_heavy = False
-        self._clock = self._next_check = self._spared_until = 0.0
+        self._clock = self._next_check = self._next_trim = self._spared_until = 0.0
 
     def run(self, work: Callable[[], Answer], is_large: Callable[[], bool]) -> Answer:
         self._clock = time.thread_time()
@@ -94,6 +95,10 @@ class _Job:
             if self.seconds + ahead > LONG_SECONDS and not self._is_heavy:
                 self._enter_heavy_lane()
             self._give_way(self._clock - before)
+        if self._is_heavy and self.seconds >= self._next_trim:
+            # Receiving a large upload leaves holes in the heap, and so does each stage of reading it.
+            trim_heap()
+            self._next_trim = self.seconds + _TRIM_SECONDS
         self._next_check = time.monotonic() + _CHECK_SECONDS
 
     def count(self, seconds: float) -> None:
@@ -139,8 +144,6 @@ class _Job:
             raise
         self._is_heavy = True
         self._lanes.running.add(self)
-        # Receiving a large upload leaves holes in the heap.
-        trim_heap()
 
 
 class Admission:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,20 @@ Codes = NDArray[np.int32]
 Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 KeyKind = Literal["key", "index", "field"]
+
+_SHARED_FROM = 2**16
+_in_use: WeakValueDictionary[int, Codes] = WeakValueDictionary()
+
+
+def row_numbers(start: int, stop: int) -> Codes:
+    """Count from `start` up to `stop`. The stages of reading a long table share one read-only array."""
+    if stop < _SHARED_FROM:
+        return np.arange(start, stop, dtype=np.int32)
+    size = (stop // _SHARED_FROM + 1) * _SHARED_FROM
+    if (numbers := _in_use.get(size)) is None:
+        numbers = _in_use[size] = np.arange(size, dtype=np.int32)
+        numbers.flags.writeable = False
+    return numbers[start:stop]
 
 
 @dataclass(frozen=True, slots=True)

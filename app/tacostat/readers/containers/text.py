@@ -13,7 +13,7 @@ from tacostat.readers.containers.building import may_be_curves, names_a_label
 from tacostat.readers.containers.delimiter import BLANKS, GAP, delimiter_of
 from tacostat.readers.containers.encoding import text_stream
 from tacostat.readers.containers.file import File
-from tacostat.readers.containers.grid import Floats, Grid, Indices, Origin
+from tacostat.readers.containers.grid import Floats, Grid, Indices, Origin, row_numbers
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.containers.splitting import CellEncoder, cell_spans
 from tacostat.readers.limits import Allowance, require_within
@@ -85,7 +85,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
         numbers=numbers[:height],
         codes=codes[:height],
         texts=list(encoder.codes),
-        rows=np.arange(1, height + 1, dtype=np.int32),
+        rows=row_numbers(1, height + 1),
         decimal_marks=frozenset(encoder.marks),
         spaced=delimiter in (BLANKS, GAP),
     )

@@ -1,5 +1,6 @@
 """The facets of one stack of tables while their roles are being worked out."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ SLICE_ROLES: tuple[Role, ...] = ("metric", "dimension", "milestone")
 NEARLY_ALL = 0.6
 """With labels for more than this share of the rows, a column cannot name anything that two algorithms share."""
 BY_USER = "You chose this."
+_MOST_AXES = 32
 
 
 @dataclass(eq=False, kw_only=True)
@@ -255,6 +257,16 @@ def joined_labels(facets: Sequence[Facet], size: int) -> Labels:
 def distinct(groups: Codes) -> int:
     seen = np.zeros(int(groups.max()) + 1, dtype=bool)
     seen[groups] = True
+    return int(np.count_nonzero(seen))
+
+
+def combinations(facets: Sequence[Facet], size: int) -> int:
+    """Count the distinct rows of these facets' labels. Where they are dense, no row needs a code of its own."""
+    shape = [len(facet.names) for facet in facets]
+    if not 0 < len(shape) < _MOST_AXES or math.prod(shape) > 4 * size:
+        return distinct(combined((facet.codes for facet in facets), size))
+    seen = np.zeros(shape, dtype=bool)
+    seen[tuple(facet.codes for facet in facets)] = True
     return int(np.count_nonzero(seen))
 
 

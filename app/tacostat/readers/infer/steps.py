@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tacostat.readers.containers.grid import row_numbers
 from tacostat.readers.infer import (
     cell_checks,
     columns,
@@ -28,7 +29,7 @@ from tacostat.settings import Settings
 
 
 def new_draft(stack: Stack, stated: Stated, around: Surroundings) -> Draft:
-    return Draft(stack, stated, around, stack.body, np.arange(len(stack.body), dtype=np.int32))
+    return Draft(stack, stated, around, stack.body, row_numbers(0, len(stack.body)))
 
 
 @np.errstate(all="ignore")

@@ -13,6 +13,7 @@ from tacostat.readers.infer.draft import (
     SLICE_ROLES,
     Draft,
     Facet,
+    combinations,
     combined,
     distinct,
     splits,
@@ -290,10 +291,9 @@ def add_row_positions(draft: Draft) -> None:
     stated = draft.stated.role(["rows"], draft.stack.name)
     if not stated and not draft.lacks("milestone") and draft.with_role("problem", *RUN_ROLES):
         return
-    groups = draft.groups(facets)
-    if distinct(groups) == len(groups):
+    if combinations(facets, len(draft.rows)) == len(draft.rows):
         return
-    codes = occurrences(groups.astype(np.int64)).astype(np.int32)
+    codes = occurrences(draft.groups(facets).astype(np.int64)).astype(np.int32)
     names = list(map(str, range(1, int(codes.max()) + 2)))
     facet = Facet(key="rows", title="the rows", kind="rows", names=names, codes=codes)
     if stated or draft.export:
