@@ -64,7 +64,8 @@ def checked(items: Iterable[Item]) -> Iterator[Item]:
 
 def track(items: Sequence[Item], description: str) -> Iterator[Item]:
     """Loop as `checked` does. The command shows a progress bar, and the server queues a loop that will be long."""
-    progress, supervisor, start = _progress.get(), _supervisor.get(), time.thread_time()
+    progress, supervisor = _progress.get(), _supervisor.get()
+    start = time.thread_time() if supervisor else 0
     for done, item in enumerate(checked(progress(items, description) if progress else items)):
         # A few items say too little about the rest to refuse the job, but enough to choose its lane.
         if supervisor and done and (spent := time.thread_time() - start) > 0.1 and spent * len(items) > 5 * done:
