@@ -57,6 +57,9 @@ def read_sources(stacks: Sequence[Stack], known: Sequence[Known], stated: Stated
         around.varying = {key for key, labels in labels_around(tables).items() if len(set(labels)) > 1}
     headed = Counter(stack.names[0] for stack in {stack.tables[0].body.origin.path: stack for stack in stacks}.values())
     around.peers = {header for header, count in headed.items() if header and count > 2}
+    if around.several:
+        places = {(text, stack.grid.origin) for stack in stacks for level in stack.levels for text in level if text}
+        around.common_headers = {text for text, count in Counter(text for text, _ in places).items() if count > 1}
     sources = [
         Source(own.paths[0], list(own.paths), len(own.results.values), known=own, results=own.results) for own in known
     ]

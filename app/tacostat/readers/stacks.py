@@ -15,7 +15,7 @@ from tacostat.readers.messages import quoted, some
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.tables import Table, find_tables
 from tacostat.readers.thinning import Log, thinned
-from tacostat.readers.vocabulary import is_measure, role_of
+from tacostat.readers.vocabulary import is_measure, may_be_steps, role_of
 from tacostat.results.names import are_test_functions, problem_name
 from tacostat.settings import Settings
 from tacostat.work_budget import checked, track
@@ -179,7 +179,9 @@ def _are_alike(first: dict[ColumnKey, int], second: dict[ColumnKey, int]) -> boo
     if 2 * len(first.keys() & second.keys()) < min(len(first), len(second)):
         return False
     named = [name for name in differing if name and not name.rpartition(" ")[2].isdecimal()]
-    return all(map(is_measure, named)) or are_test_functions(named) or 5 * len(named) <= len(first)
+    # Curves and their final results differ in one column only, that of the steps.
+    few = 5 * len(named) <= len(first) and not any(map(may_be_steps, named))
+    return all(map(is_measure, named)) or are_test_functions(named) or few
 
 
 def _stacked(name: str, group: list[_Member], settings: Settings, *, thin: bool) -> Stack:

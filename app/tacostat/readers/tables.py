@@ -39,6 +39,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|[-–—:%$€£]*|[mµn]?s|sec|min|[kmg]b|uni
 _DEVIATION = re.compile(r"(?:[(\[]|±|\+/-|\(±) ?\d[\d.,e+-]*[)\]]? ?[-+=≈]?", re.I)
 _SETTING = re.compile(r"\w ?[:=] ?\w")
 _RULE = re.compile(r"[-=._*+:─━]{4,}")
+_COUNTED = re.compile(r"(.*[^\d.])\.?(\d{1,2})")
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+(_level_\d+)?")
 
 
@@ -277,11 +278,17 @@ def _continues_header(cells: Cells, row: int, numeric: Mask) -> bool:
 def _needs_row_above(cells: Cells, header: list[int], numeric: Mask) -> bool:
     """The row above belongs to the header if it tells columns apart, or heads one that has no other header."""
     above = cells.kinds[header[0] - 1] != EMPTY
-    if cells.follows_gap(header[0]) or _is_filler(cells, header[0] - 1):
+    if _is_filler(cells, header[0] - 1):
         return False
     levels = _headed(cells, header, numeric).levels
+    levels[-1] = _without_counters(levels[-1])
     paths = [path for path, wanted in zip(zip(*levels, strict=True), numeric, strict=False) if wanted and any(path)]
     repeated = len(set(paths)) < len(paths)
+    if cells.follows_gap(header[0]):
+        # Cells that are merged down leave an empty row. Then each block of columns starts under a name.
+        starts = [column for column, name in enumerate(levels[-1]) if numeric[column] and name]
+        starts = [column for column in starts if levels[-1][column] == levels[-1][starts[0]]]
+        return len(starts) > 1 and bool(above[starts].all()) and cells.rows[header[0]] - cells.rows[header[0] - 1] == 2
     unheaded = above & (cells.kinds[header] == EMPTY).all(axis=0)
     heads_labels = any(role_of(cells.text(header[0] - 1, column)) for column in np.flatnonzero(unheaded)[:5].tolist())
     # A block's name may stand above its own column of labels.
@@ -329,6 +336,8 @@ def _headed(cells: Cells, rows: list[int], numeric: Mask | None = None) -> Table
     lines = [[_as_typed(text) for text in texts] for _, texts in typed]
     if len(rows) > 1:
         lines = [texts for row, texts in zip(rows, lines, strict=True) if not _is_filler(cells, row)] or lines
+    if len(lines) > 1:
+        lines[-1] = _without_counters(lines[-1])
     names = [next(filter(None, reversed(texts)), "") for texts in zip(*lines, strict=True)]
     wanted = range(len(names)) if numeric is None else np.flatnonzero(numeric).tolist()
     counts = Counter(names)
@@ -350,6 +359,19 @@ def _as_typed(name: str) -> str:
     if number.isdecimal() and (statistic_of(stem) or (stem.isalpha() and is_measure(stem))):
         return stem
     return "" if name.startswith("Unnamed") and _PANDAS_BLANK.fullmatch(name) else name
+
+
+def _without_counters(names: list[str]) -> list[str]:
+    """Undo the numbers with which Excel, R and pandas tell repeated blocks apart: `Best, SD, Best2, SD2`."""
+    seen, stems, counted = Counter[str](), [], set[str]()
+    for name in names:
+        match = _COUNTED.fullmatch(name) if name[-1:].isdigit() else None
+        if match and seen[match[1]] and int(match[2]) - seen[match[1]] in (0, 1):
+            counted.add(name := match[1])
+        seen[name] += 1
+        stems.append(name)
+    is_regular = len(counted) > 1 and len({seen[stem] for stem in counted}) == 1
+    return stems if is_regular and 2 * sum(seen[stem] for stem in counted) > len(names) - seen[""] else names
 
 
 def _with_row_names(table: Table) -> Table:

@@ -55,7 +55,7 @@ def _one_of(pattern: str) -> Callable[[str], bool]:
 _ROLES: dict[Role, str] = {
     "algorithm": "algs?|algos?|algorithms?|algorit(?:mo|hme|hmus)s?|methods?|met(?:odo|hode)s?|classifiers?|clf"
     "|cla(?:s|ss)ificador(?:es)?|models?|modelos?|optimi[sz]ers?|optimizador|solvers?|approach|technique|tecnica"
-    "|estimator|regressor|learner|(?:meta)?heuristica?|agent|variante?|scheme|framework|planner|abordagem|算法|模型|方法"
+    "|estimator|regressor|learner|(?:meta)?heur(?:istica?)?|agent|variante?|scheme|framework|planner|abordagem|算法|模型|方法"
     "|алгоритм|метод|модель",
     "problem": "problems?|problem[ae]s?|prob|(?:test |benchmark )?functions?|fun(?:cion(?:es)?|cao|ktion)|func?|fn|fid"
     "|data ?sets?|data|datos|conjunto(?: de datos)?|base de datos|database|(?:test |problem )?instances?|instancia"
@@ -106,11 +106,17 @@ def numbered_role(label: str) -> Role | None:
 
 is_function_header = _one_of(r"(id )?(function|funcion|func?|fn|f)( ?(id|no|number|num))?")
 is_index_header = _one_of(r"|index( \d+)?|indice|idx|id|no|nr|num|row|fila|level \d")
-is_evaluations_header = _one_of(r"(n |num |max )?(evaluations?|evaluaciones|evals?|n?fes?|nfev)|budget|presupuesto")
+_COUNTER = "( (count|counter|no|num|number|idx|index|used))?"
+is_evaluations_header = _one_of(
+    rf"(n |num |max )?(f(unc|unction)? ?)?(evaluations?|evaluaciones|evals?|n?fes?|nfev){_COUNTER}|budget|presupuesto"
+)
 is_budget_header = _one_of(r"max ?(evals?|evaluations|n?fes?|iter(ation)?s?|time)|(.* )?budget|time ?limit( s)?|cutoff")
-is_iteration_header = _one_of(r"iter|iterations?|iteracion(es)?|iteracao|round")
-is_step_header = _one_of(r"gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?")
+is_iteration_header = _one_of(rf"(iter|iterations?|iteracion(es)?|iteracao|round){_COUNTER}")
+is_step_header = _one_of(
+    rf"(gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?){_COUNTER}"
+)
 is_split_header = _one_of(r"(cv |outer )?split( ?(id|no|index|idx))?|cv( ?(id|index|idx|iter))?")
+is_list_of_folds = _one_of(r"(cv )?folds|(.* )?per fold|(cv|fold) (scores|results|accuracies|errors)")
 is_date = _one_of(r"(19|20)\d\d [01]\d [0-3]\d([ t]\d\d .*)?")
 is_placeholder = _one_of(r"(var|v|x|col|column|columna|field|unnamed) ?\d+")
 

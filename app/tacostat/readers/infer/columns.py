@@ -21,6 +21,7 @@ from tacostat.readers.vocabulary import (
     is_flag,
     is_function,
     is_index_header,
+    is_list_of_folds,
     is_measure,
     is_reference_header,
     is_remark_header,
@@ -114,7 +115,9 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
         elif column < len(stack.grid.keys):
             is_field = stack.grid.keys[column] == "field"
             role, reason = _role_of_words(draft, column) if is_field else ("unknown", "")
-            if is_field and not words[column]:
+            if stack.grid.keys[column:] == ("index",) and all(map(is_list_of_folds, stack.names[column + 1 :])):
+                role, reason = "fold", "The lists are named after folds."
+            elif is_field and not words[column]:
                 steps: Role = "milestone" if is_step_header(name) else "unknown"
                 role, reason = _role_of_numbers(draft, column, worded) or steps, BY_HEADER
             add_label_column(draft, column, *((role, reason) if role not in (*taken, "unknown") else ()))

@@ -99,12 +99,18 @@ class Surroundings:
     """The keys of the sheet, file and folder levels that differ somewhere in the upload."""
     peers: set[str] = field(default_factory=set)
     """First headers that several files of different shapes have, so that each file may be of one algorithm."""
+    common_headers: set[str] = field(default_factory=set)
+    """The headers that tables of different shapes have, in different sheets or files."""
     names: defaultdict[Role, set[str]] = field(default_factory=lambda: defaultdict(set))
     """The algorithms, problems and metrics of the tables that are settled, in lower case."""
     roles: dict[str, Role] = field(default_factory=dict)
     """Those of the main tables' sheets, files, folders and headed columns."""
     headers: set[str] = field(default_factory=set)
     """Those above the main tables' results."""
+
+    def recur(self, headers: list[str]) -> bool:
+        """Tell whether other sheets or files have several of these headers too."""
+        return len(self.common_headers.intersection(headers)) > 1
 
     def shares(self, role: Role, labels: list[str]) -> bool:
         """Tell whether most of these labels have this role in the settled tables."""

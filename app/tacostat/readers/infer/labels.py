@@ -78,7 +78,7 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     names = facet.names
     if facet.across and draft.stack.names[0].lower() in RESAMPLE_CORNERS:
         return "resample", "The table is one of tsml's."
-    if (facet.varies or facet.across) and share(numbered_run, facet) > 0.5:
+    if (facet.varies or (facet.across and not is_known_measure(names[0]))) and share(numbered_run, facet) > 0.5:
         return next(run[0] for name in names if (run := numbered_run(name))), "The labels number runs."
     if facet.varies and not facet.in_context and draft.lacks("milestone") and _are_budgets(facet):
         return "milestone", "The labels are budgets."
@@ -94,7 +94,7 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     measures = share_of_measures(facet) if facet.kind != "batch" else 0
     lower = draft.facets[draft.facets.index(facet) + 1 :] if facet.across and draft.lacks("algorithm") else []
     if facet.varies and any(f.across and not f.source and share_of_measures(f) >= 0.5 for f in lower):
-        return None  # Names above measures may say what is measured too.
+        measures = 0  # Names above measures may say what is measured too.
     if facet.across and measures and (draft.export or draft.stack.grid.format):
         return "metric", f"The table is an export of {draft.export or draft.stack.grid.format}."
     if facet.across and measures >= 0.5 and (measures == 1 or _has_other_names(draft, facet)):

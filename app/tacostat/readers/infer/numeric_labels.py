@@ -180,15 +180,21 @@ def _try_as_setting(draft: Draft, column: int, *, size: bool, declared: bool, be
         tables = combined([draft.tables, *(facet.codes for facet in problems)], len(values))
         if size and is_whole(values) and not (beside_measures and splits(tables, values)) and not both_named:
             add_label_column(draft, column, "ignored", "Its header and whole numbers describe the instance.")
-    elif size and not has_labels:
+    elif size and not has_labels and (column == draft.columns[0] or _is_in_order(groups, values)):
         add_label_column(draft, column, "problem", "Its header names a property of the instance.")
     elif _is_designed(draft, groups, column, declared=declared):
         add_label_column(draft, column)
 
 
+def _is_in_order(groups: Codes, values: Floats) -> bool:
+    """Sizes are listed in order. A count that a run found goes up and down."""
+    steps = steps_within(groups, values)
+    return not ((steps > 0).any() and (steps < 0).any())
+
+
 def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) -> bool:
     """Tell whether rows that agree in every label differ in this column by design, and not by outcome."""
-    codes = draft.body.labels(column).codes
+    codes, values = draft.body.labels(column).codes, draft.body.values[:, column]
     size, count = len(codes), int(codes.max()) + 1
     cells = combined([groups, codes], size)
     runs = np.bincount(cells)[cells]
@@ -204,4 +210,10 @@ def _is_designed(draft: Draft, groups: Codes, column: int, *, declared: bool) ->
             return True
     elif declared and draft.lacks("problem") and distinct(algorithms) > 1 and _recurs(algorithms, codes):
         return True
+    elif declared and count <= _FEW_VALUES and runs.min() > 1:
+        # Only some problems may have several values. The algorithms that meet there have each equally often.
+        cases = combined([problems, codes], size)
+        meet = splits(cases, algorithms) and distinct(cases) > distinct(problems) + 1
+        if meet and not splits(cases, runs.astype(np.int32)) and np.nanmax(values) >= 2 * np.nanmin(values):
+            return True
     return _recurs(groups, codes) and bool(declared or (balanced and 3 * count <= size + 3))

@@ -122,7 +122,7 @@ def _to_labels(reading: Reading, own: Undecided, role: Role) -> Iterator[str]:
         if not (facet.counts or is_id or (is_spare and facet.names[0].isdecimal())):
             yield "Runs have numbers or identifiers."
     elif role == "run":
-        if not is_spare and not facet.numbered:
+        if not is_spare and not facet.numbered and len({name.rstrip("0123456789") for name in facet.names[:50]}) > 1:
             yield "Its names are needed for the algorithms or problems."
     elif role == "milestone":
         improves = own.trend in ("steady", "noisy") and facet.names[0].isdecimal()
@@ -160,4 +160,6 @@ def _names_no_algorithm(own: Undecided, role: Role) -> bool:
         return True
     if role == "metric":
         return bool(own.measures or (own.draft.stack.names[0] in around.peers and not own.lean))
-    return role == "problem" and own.lean >= 0.5
+    # With a sheet or file for each, either those or the columns may be the algorithms.
+    is_one_of_many = own.facet.across and own.lean > -0.5 and around.recur(own.facet.names)
+    return role == "problem" and (own.lean >= 0.5 or is_one_of_many)

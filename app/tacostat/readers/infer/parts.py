@@ -1,5 +1,6 @@
 """Header facets, and labels made of parts, such as `RF_acc`, `DE_std`, `iris_fold3` or `jSO_F1_D10`."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -45,6 +46,7 @@ _FUNCTION = re.compile(r"(?<![^\W_])(?:f|func|function)[ _]?(\d{1,4})(?![^\W_])"
 _TIME_STAMP = re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[T _-]?[0-2]\d[:-]?\d\d(?:[:-]?\d\d)?)(?!\d)")
 _LAST_HUMP = re.compile(r"(\w{2,40})([A-Z][a-z]{2,20})")
 _OWN_MEASURE = re.compile(r"[(\[][^()\[\]]{1,30}[)\]]$|[↑↓]$")
+_REMARK = re.compile(r"(?<=\w) ?\([^()]{1,30}\)$")
 _COPY = re.compile(r" \(\d+\)$")
 _SINGULAR = {"accuracies": "accuracy", "errors": "error", "costs": "cost", "times": "time", "rewards": "reward"}
 
@@ -306,9 +308,17 @@ def _pieces(draft: Draft, facet: Facet, texts: list[str]) -> list[tuple[str, lis
     if facet.kind == "title" or not (needed or draft.stated.names_a_part_of(facet.key)):
         return [(" ", texts)]
     if not facet.in_context:
-        return _crossed(" ", texts, partly=facet.across)
+        # A remark on only some headers, as in `A_cost (new), A_time`, would hide how their parts combine.
+        bare = [_REMARK.sub("", text) for text in texts] if facet.across else texts
+        ways = [texts, bare] if bare != texts and len(set(bare)) == len(set(texts)) else [texts]
+        return min((_crossed(" ", way, partly=facet.across) for way in ways), key=_count_labels)
     pieces = [piece for stretch in _between_common_words(texts) for piece in _crossed(" ", stretch, partly=False)]
     return pieces if len(pieces) > 1 else [(" ", texts)]
+
+
+def _count_labels(pieces: list[tuple[str, list[str]]]) -> float:
+    """The better the parts combine, the fewer labels they need. Labels that were not split come last."""
+    return sum(len(set(labels)) for _, labels in pieces) if len(pieces) > 1 else math.inf
 
 
 def _crossed(joint: str, texts: list[str], *, partly: bool, depth: int = 0) -> list[tuple[str, list[str]]]:

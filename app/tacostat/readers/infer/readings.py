@@ -87,7 +87,9 @@ class Undecided:
         """The share of the variance of the values' ranks that its labels explain, beyond what chance would."""
         draft = self.draft
         rows = np.linspace(0, len(draft.rows) - 1, min(len(draft.rows), 2_000)).astype(int)
-        values = draft.body.values[rows[:, None], draft.columns[:200]]
+        # Measures on different scales would drown the differences between rows.
+        measures = [] if self.facet.across else [c for c in draft.columns[:200] if is_measure(draft.stack.names[c])]
+        values = draft.body.values[rows[:, None], measures[:1] or draft.columns[:200]]
         codes = self.facet.codes[None, :200] if self.facet.across else self.facet.codes[rows, None]
         present = np.isfinite(values)
         codes, values = np.broadcast_to(codes, values.shape)[present], values[present]

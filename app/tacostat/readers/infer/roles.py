@@ -110,7 +110,7 @@ def _surprises(reading: Reading) -> Iterator[float]:
             yield _RARE * bool(reading.beside(own, *RUN_ROLES)) + _RARE * own.influence
             yield _RARE * (not own.anonymous and facet.kind != "file")
         elif role == "metric" and not own.anonymous:
-            yield _UNUSUAL * bool(reading.beside(own, "metric"))
+            yield (_UNUSUAL if own.measures else 2 * _RARE) * bool(reading.beside(own, "metric"))
             yield _RARE - 2 * _RARE * own.measures - _UNUSUAL * own.influence
         elif role == "dimension":
             yield -_RARE  # It is tried only for the usual dimensions.
@@ -136,7 +136,10 @@ def _ask(draft: Draft, readings: list[Reading]) -> NoReturn:
         if own.facet.kind in ("column", "title") and role != "ignored" and not own.claimed
         if reading.having("algorithm") != [own.facet]
     ]
-    extra = dict.fromkeys([*doubtful[: 1 if len(best.roles) > 1 else 3], *swapped[:2], *of_one_algorithm[:2]])
+    of_one_problem = [r for r in doubtful if r.having("algorithm") and not r.having("problem") and r.having("run")]
+    extra = dict.fromkeys(
+        [*doubtful[: 1 if len(best.roles) > 1 else 3], *swapped[:2], *of_one_problem[:1], *of_one_algorithm[:2]]
+    )
     unsure = [own for own in best.roles if len({r.roles[own] for r in shown}) > 1] or list(best.roles)
     choices = [_choice(reading, best, unsure) for reading in (*shown, *without[:3], *extra)]
     choices = list({choice.label: choice for choice in choices}.values())
@@ -164,8 +167,8 @@ def _choice(reading: Reading, best: Reading, unsure: list[Undecided]) -> Choice:
         if facets:
             whole = len(facets) == len(reading.having(role)) or role not in NAME_ROLES
             parts.append(f"{noun if whole else f'Part of the {role}'}: {' and '.join(map(_sample, facets))}")
-    if not reading.having("algorithm") and best.having("algorithm"):
-        parts.insert(0, "Algorithms: only one")
+    if not reading.having("algorithm") and (best.having("algorithm") or reading.draft.around.several):
+        parts.insert(0, f"Algorithms: only one{' in this table' if reading.draft.around.several else ''}")
     decided = {own.facet.key: role for own, role in reading.roles.items() if own.contested or role != own.claimed}
     return Choice(" · ".join(parts), {"role": [f"{reading.draft.scoped(key)}={role}" for key, role in decided.items()]})
 
@@ -187,8 +190,16 @@ def _first_steps(draft: Draft, hidden: list[Reading]) -> list[Choice]:
     ]
 
 
+def _common_start(names: list[str]) -> int:
+    first, last = min(names), max(names)
+    return next((at for at, letter in enumerate(first) if letter != last[at]), len(first))
+
+
 def _sample(facet: Facet) -> str:
     if facet.kind == "rows":
         return facet.title
-    names = [name if len(name) <= 24 else f"{name[:22]}…" for name in facet.names[:4] if name]
+    names = [name for name in facet.names[:4] if name]
+    if len(names) > 1 and max(map(len, names)) > 24 and (alike := _common_start(names)) > 14:
+        names = [f"…{name[alike - 6 :]}" for name in names]  # Show where long names differ.
+    names = [name if len(name) <= 24 else f"{name[:22]}…" for name in names]
     return f"{some(names[:3])}{', …' if len(facet.names) > 3 else ''} ({facet.title.removeprefix('the ')})"

@@ -34,6 +34,7 @@ from tacostat.results.cube import occurrences
 
 _REPEATS = "Another facet has this role, and identifies each value already."
 _MOST_PASTED = 200_000
+_MOST_SIZES = 8
 _KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch", "cell")
 """From the facet whose labels make the best names to the one whose labels make the worst."""
 
@@ -260,12 +261,22 @@ def read_headers_of_settings(draft: Draft) -> None:
         is_size = is_size_header(facet.header) or facet.header.upper() in ("N", "M")
         if is_setting_header(facet.header) and not draft.lacks("algorithm") and not _across(draft, "algorithm"):
             facet.settle("algorithm", "Its header names a setting of the algorithm.")
-        elif plain(facet.header) == "size" or (facet.numbered and is_size):
+        elif (facet.numbered and is_size and _makes_instances(draft, facet)) or plain(facet.header) == "size":
             facet.settle("problem", "Its header names a property of the instance.")
         elif not facet.numbered and not _is_declared(facet) and _is_outcome(draft, facet):
             facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
         if facet.role in NAME_ROLES and len(draft.with_role(facet.role)) > 1:
             draft.note(f"{facet.title} is part of the {facet.role}'s name.")
+
+
+def _makes_instances(draft: Draft, facet: Facet) -> bool:
+    """Tell whether a count is surely the instances' size, rather than what each run found or the steps of a log."""
+    before = [draft.stack.names[column] for column in draft.columns if column < (facet.column or 0)]
+    if any(map(is_measure, before)) and np.ptp(np.bincount(facet.codes)):
+        return False
+    others = draft.down("problem") or draft.down(*RUN_ROLES)
+    groups = draft.groups(others)
+    return not others or distinct(combined([groups, facet.codes], len(groups))) <= _MOST_SIZES * distinct(groups)
 
 
 def _is_outcome(draft: Draft, facet: Facet) -> bool:
