@@ -99,3 +99,11 @@ def test_a_lone_r2_is_no_second_run():
 def test_a_question_shows_where_long_names_differ():
     header = ",".join(["", *(f"experiments/spring/long_sweep/{name}" for name in ("left", "right"))])
     assert "…sweep/left, …sweep/right" in question(table(header, ["u,{},{}", "v,{},{}"])).choices[0].label
+
+
+def test_the_seeds_steps_and_folds_of_blocks_side_by_side_are_no_problems():
+    data = "A,,,B,,\n{0},F1,F2,{0},F1,F2\n1,5,6,{1},7,8\n2,4,3,{2},9,2"
+    assert runs_of(reading(data.format("seed", 8, 9)))["B|F01"] == [7, 9]
+    assert runs_of(reading(data.format("epoch", 1, 2)))["B|F01|m2"] == [9]
+    for header in ("epoch", "fold"):
+        assert answered(data.format(header, 8, 9), "Leave out").problems == ("F01", "F02")

@@ -131,7 +131,11 @@ def sort_columns(draft: Draft, stated: dict[int, Role]) -> None:
         elif is_remark_header(name) or (words[column] and _holds_words(draft, column, leading)):
             role, reason = _role_of_words(draft, column)
             add_label_column(draft, column, *((role, reason) if role not in taken else ()))
-        elif repeats[name] == 1 and (named := _role_of_numbers(draft, column, worded)) and named not in taken:
+        elif (
+            (repeats[name] == 1 or role_of(name) == "run")  # Blocks side by side may have seeds of their own.
+            and (named := _role_of_numbers(draft, column, worded))
+            and named not in taken
+        ):
             add_label_column(draft, column, named, BY_HEADER)
         elif (stack.levels and _is_index(draft, column, leading)) or (leading and _is_ruler(draft, column)):
             add_label_column(draft, column)

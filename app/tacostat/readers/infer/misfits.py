@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tacostat.errors import Choice
-from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, Draft, Facet, NothingLeftError
+from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, SLICE_ROLES, Draft, Facet, NothingLeftError
 from tacostat.readers.infer.labels import TACOLAB
 from tacostat.readers.infer.rows import SUMS_UP
 from tacostat.readers.infer.totals import derived_columns, find_total, is_statistic_of, unlike_the_rest
@@ -20,11 +20,13 @@ from tacostat.readers.vocabulary import (
     is_reference_header,
     is_size_header,
     is_summary,
+    may_be_steps,
     may_describe,
     may_sum_up,
     numbered_run,
     plain,
     resembles_algorithm,
+    role_of,
 )
 
 _MOST_DOUBTED = 40
@@ -123,6 +125,7 @@ def _odd_headers(facet: Facet) -> list[str]:
     """Return the headers whose words may describe the rows, instead of naming an algorithm or a problem."""
     names = facet.names
     odd = [n for n in names if is_measure(n) or is_size_header(n) or may_describe(n) or n.endswith(("%", "%)"))]
+    odd += [n for n in names if (may_be_steps(n) or role_of(n) in (*RUN_ROLES, *SLICE_ROLES)) and n not in odd]
     odd = odd if len(odd) < len(names) else []
     if len(names) > 8 and len(inner := [name for name in names if name not in odd]) > 4:
         # In the midst of many names, one of several words may well contain such a word.

@@ -43,7 +43,7 @@ _EDGE = 30
 def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     """Find the columns of numbers that tell rows apart by design: the steps of a log, and settings."""
     names = draft.stack.names
-    repeats = Counter(names)
+    repeats = Counter(names[column] for column in draft.columns)
     edges = draft.columns[:_EDGE] + draft.columns[_EDGE:][-_EDGE:]
     numeric = (draft.body.kinds[:200] >= NUMBER).sum(axis=0)
     free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and numeric[c]]
