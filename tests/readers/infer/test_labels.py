@@ -107,3 +107,17 @@ def test_the_seeds_steps_and_folds_of_blocks_side_by_side_are_no_problems():
     assert runs_of(reading(data.format("epoch", 1, 2)))["B|F01|m2"] == [9]
     for header in ("epoch", "fold"):
         assert answered(data.format(header, 8, 9), "Leave out").problems == ("F01", "F02")
+
+
+@pytest.mark.parametrize("counts", [random.Random(1).choices([3, 4, 5], k=60), [14, 15] * 30])
+def test_a_count_that_differs_between_runs_is_asked_about(counts):
+    cells = [f"{a},{p}" for a in "AB" for p in "uvw" for _ in range(10)]
+    data = table("model,dataset,n_cases,error", (f"{c},{n},{{}}" for c, n in zip(cells, counts, strict=True)))
+    assert answered(data, "Not used").problems == ("u", "v", "w")
+
+
+def test_only_r1_r2_r3_are_runs():
+    rows = [f"{a},{p},{{}},{{}},{{}}" for a in "AB" for p in "uv"]
+    assert len(runs_of(reading(table("model,dataset,R1,R2,R3", rows)))["A|u"]) == 3
+    for measures in ("R1,R2,RL", "R@1,R@2,R@3"):
+        assert question(table(f"model,dataset,{measures}", rows)).text == "Which measure do you want to compare?"

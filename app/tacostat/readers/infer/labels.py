@@ -1,5 +1,6 @@
 """Roles that follow from what a facet's own labels say."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -31,6 +32,7 @@ CEC_CHECKPOINTS = frozenset({1, 2, 3, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100
 TACOLAB = "The table is in Tacolab's layout."
 _AS_ELSEWHERE = "It has this role in the other tables."
 _SAMPLED_LABELS = 60
+_BARE_RUN = re.compile(r"r ?(\d+)")
 _PREFERRED = ("", "mean", "median", "best", "worst", "spread")
 
 
@@ -78,7 +80,7 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     names = facet.names
     if facet.across and draft.stack.names[0].lower() in RESAMPLE_CORNERS:
         return "resample", "The table is one of tsml's."
-    if (facet.varies or (facet.across and not is_known_measure(names[0]))) and share(numbered_run, facet) > 0.5:
+    if (facet.varies or facet.across) and _number_runs(facet):
         return next(run[0] for name in names if (run := numbered_run(name))), "The labels number runs."
     if facet.varies and not facet.in_context and draft.lacks("milestone") and _are_budgets(facet):
         return "milestone", "The labels are budgets."
@@ -124,6 +126,14 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     if facet.across and any(name.casefold() in draft.around.names["metric"] for name in sample):
         return "metric", "The other tables have these measures."
     return None
+
+
+def _number_runs(facet: Facet) -> bool:
+    """A bare R stands for runs only in R1, R2, R3: R2, R@5 and R101 are measures and problems."""
+    if share(numbered_run, facet) <= 0.5:
+        return False
+    bare = {int(match[1]) for name in facet.names[:_SAMPLED_LABELS] if (match := _BARE_RUN.fullmatch(plain(name)))}
+    return not bare or ({1, 2, 3} <= bare and "@" not in "".join(facet.names[:_SAMPLED_LABELS]))
 
 
 def _has_other_names(draft: Draft, header: Facet) -> bool:

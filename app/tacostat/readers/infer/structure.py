@@ -35,6 +35,8 @@ from tacostat.results.cube import occurrences
 _REPEATS = "Another facet has this role, and identifies each value already."
 _MOST_PASTED = 200_000
 _MOST_SIZES = 8
+_EVEN = 0.7
+"""In a design, at least this share of the results have the same number of runs."""
 _KINDS = ("header", "column", "title", "sheet", "folder", "file", "batch", "cell")
 """From the facet whose labels make the best names to the one whose labels make the worst."""
 
@@ -271,12 +273,17 @@ def read_headers_of_settings(draft: Draft) -> None:
 
 def _makes_instances(draft: Draft, facet: Facet) -> bool:
     """Tell whether a count is surely the instances' size, rather than what each run found or the steps of a log."""
-    before = [draft.stack.names[column] for column in draft.columns if column < (facet.column or 0)]
-    if any(map(is_measure, before)) and np.ptp(np.bincount(facet.codes)):
+    labels = draft.down(*NAME_ROLES, *SLICE_ROLES, "unknown")
+    runs = np.unique(draft.groups(labels), return_counts=True)[1]
+    if np.bincount(runs).max() < _EVEN * len(runs):
         return False
-    others = draft.down("problem") or draft.down(*RUN_ROLES)
-    groups = draft.groups(others)
-    return not others or distinct(combined([groups, facet.codes], len(groups))) <= _MOST_SIZES * distinct(groups)
+    groups = draft.groups(others := draft.down("problem") or draft.down(*RUN_ROLES))
+    if others and distinct(combined([groups, facet.codes], len(groups))) > _MOST_SIZES * distinct(groups):
+        return False
+    # The folds of one data set differ in size by a case or two.
+    sizes, largest = draft.body.values[:, facet.column], np.zeros(groups.max() + 1)
+    np.fmax.at(largest, groups, sizes)
+    return not splits(groups, facet.codes) or bool((sizes < 0.9 * largest[groups]).any())
 
 
 def _is_outcome(draft: Draft, facet: Facet) -> bool:
