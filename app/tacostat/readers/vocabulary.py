@@ -264,20 +264,21 @@ STATISTICS = {
     "|ci ?(95)?|desv(io|iacion)?( (tip|tipica|est|estandar|std|padrao))?"
     "|ranks?|ranking|rango|p ?val(ue|or)s?|sig|标准差|方差",
 }
+_PLUS_MINUS = ("±", "+/-")
 _STATISTIC = re.compile("|".join(f"(?P<{name}>{words})" for name, words in STATISTICS.items()))
 
 
 @_memoised
 def statistic_of(text: str) -> str | None:
     """Return the statistic that a label names. `spread` stands for all that describes a result without being one."""
-    match = _STATISTIC.fullmatch(plain(text))
+    match = _STATISTIC.fullmatch("sd" if text in _PLUS_MINUS else plain(text))
     return match.lastgroup if match else None
 
 
 @_memoised
 def mentions_statistic(label: str) -> bool:
     """Tell whether a label may be a statistic, or start or end with one. Most labels are ruled out so."""
-    words = plain(label).split()
+    words = ["sd"] if label in _PLUS_MINUS else plain(label).split()
     return any(_STATISTIC.fullmatch(" ".join(part)) for n in (1, 2, 3) for part in (words[:n], words[-n:]))
 
 

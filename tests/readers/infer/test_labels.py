@@ -121,3 +121,22 @@ def test_only_r1_r2_r3_are_runs():
     assert len(runs_of(reading(table("model,dataset,R1,R2,R3", rows)))["A|u"]) == 3
     for measures in ("R1,R2,RL", "R@1,R@2,R@3"):
         assert question(table(f"model,dataset,{measures}", rows)).text == "Which measure do you want to compare?"
+
+
+def test_a_word_among_numbered_folds_is_no_fold():
+    rows = (f"{a},{p},{fold},{{}}" for a in "AB" for p in "uv" for fold in (1, 2, 3, "holdout"))
+    assert reading(table("model,dataset,fold,error", rows)).folds == 3
+
+
+def test_a_result_with_no_header_of_its_own_can_be_compared():
+    data = "instance,A,{0},B,{0}\nu,10.5,1.5,20.5,2.5\nv,30.5,3.5,40.5,4.5"
+    assert runs_of(reading(data.format("time")))["B|v|value"] == [40.5]
+    assert runs_of(reading(data.format("gap"), value_column=["value"]))["B|v"] == [40.5]
+    assert runs_of(reading(data.format("±")))["B|v"] == [40.5]
+
+
+def test_a_column_beside_the_blocks_is_not_their_result():
+    data = table("instance,Record,A,,B,\n,,length,time,length,time", (f"{p},{{}},{{}},{{}},{{}},{{}}" for p in "uvw"))
+    assert "value" not in [
+        choice.label for choice in question(data, role=["header:1=algorithm", "header:2=metric"]).choices
+    ]

@@ -38,6 +38,18 @@ from tacostat.results.names import metric_key
 _MOST_CHOICES = 30
 
 
+def name_bare_results(draft: Draft) -> None:
+    """In `A, time, B, time`, the result itself has no header. It needs one, so that it can be chosen."""
+    measures = [facet for facet in draft.with_role("metric") if facet.across]
+    if len(measures) != 1 or not measures[0].varies or "" not in measures[0].names:
+        return
+    owners = joined_labels([facet for facet in draft.with_role(*NAME_ROLES) if facet.across], len(draft.columns))
+    # A column that only some names have, such as the optimum beside the algorithms, is not their result.
+    if 1 < len(owners.names) == len(set(owners.codes[measures[0].having([""])].tolist())):
+        taken = "value" in map(str.casefold, measures[0].names)
+        measures[0].relabel([name or ("result" if taken else "value") for name in measures[0].names])
+
+
 def keep_named_columns(draft: Draft, stated: dict[int, Role]) -> bool:
     """Apply the option `value_column`, which may also name one part of a header. Tell whether it applies here."""
     wanted = {name.casefold(): name for name in draft.stated.options.value_column}

@@ -23,7 +23,6 @@ from tacostat.readers.vocabulary import (
     may_be_steps,
     may_describe,
     may_sum_up,
-    numbered_run,
     plain,
     resembles_algorithm,
     role_of,
@@ -61,7 +60,9 @@ def drop_misfits(draft: Draft, *, chosen: bool) -> None:
                 numbered = [budget_in(name) is not None or name[-1:].isdigit() for name in facet.names]
             if 2 * sum(numbered) >= len(numbered):
                 misfits = [name for name, fits in zip(facet.names, numbered, strict=True) if not fits]
-                misfits = [n for n in misfits if is_summary(n) or (facet.across and not numbered_run(n))]
+                # A seed may be any word, but `test` among numbered folds is another kind of result.
+                all_numbered = facet.across or facet.role == "fold"
+                misfits = [n for n in misfits if is_summary(n) or (all_numbered and (n or facet.across))]
                 draft.leave_out(facet, misfits, f"these are no {facet.role}s")
 
 

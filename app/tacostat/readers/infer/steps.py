@@ -72,6 +72,7 @@ def infer(draft: Draft, settings: Settings) -> None:
 
     # From here on the roles are fixed, so that choosing among the values changes nothing else.
     misfits.leave_out_as_told(draft)
+    measures.name_bare_results(draft)
     chosen = measures.keep_named_columns(draft, stated)
     misfits.drop_misfits(draft, chosen=chosen)
     if not chosen:
