@@ -1,7 +1,7 @@
 """The possible readings of a table: each gives one role to every facet that no word or option has settled."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 
@@ -130,10 +130,13 @@ class Reading:
     """The facets that have their roles already."""
     sample: Indices
     """One row for each combination of labels, which is enough to see how the facets relate."""
+    _having: dict[tuple[Role, ...], list[Facet]] = field(default_factory=dict, init=False)
 
     def having(self, *roles: Role) -> list[Facet]:
-        chosen = [own.facet for own, role in self.roles.items() if role in roles]
-        return [facet for facet in self.settled if facet.role in roles] + chosen
+        if roles not in self._having:
+            chosen = [own.facet for own, role in self.roles.items() if role in roles]
+            self._having[roles] = [facet for facet in self.settled if facet.role in roles] + chosen
+        return self._having[roles]
 
     def beside(self, own: Undecided, *roles: Role) -> list[Facet]:
         """Return the facets with these roles, other than this one and the other parts of its labels."""

@@ -1,7 +1,9 @@
 """Give the remaining facets their roles: the one reading that meets no objection, or else a question."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NoReturn
 
 from tacostat.errors import Choice
@@ -120,8 +122,11 @@ def _surprises(reading: Reading) -> Iterator[float]:
 
 def _ask(draft: Draft, readings: list[Reading]) -> NoReturn:
     """Offer the likeliest readings, then a few that the user may know to be right despite an objection."""
-    counts = {reading: sum(1 for _ in objections(reading)) for reading in readings}
-    fewest = min(counts.values())
+    counts, fewest = dict[Reading, int](), sys.maxsize - 2
+    for reading in readings:
+        # A reading with two more objections than another is never offered, so counting stops there.
+        counts[reading] = sum(1 for _ in islice(objections(reading), fewest + 2))
+        fewest = min(fewest, counts[reading])
     likely, doubtful = (
         sorted([r for r in readings if counts[r] == count][:_MOST_RANKED], key=lambda r: sum(_surprises(r)))
         for count in (fewest, fewest + 1)
