@@ -114,7 +114,7 @@ def test_save_writes_what_the_command_writes(name, tmp_path):
     assert ours.read_bytes() == theirs.read_bytes()
 
 
-@pytest.mark.parametrize("data", [SCORES.rename(columns={"A": "1,5", "B": "007"}), SCORES.to_dict("list")])
+@pytest.mark.parametrize("data", [SCORES.rename(columns={"A": "1,5", "B": "007"}), SCORES.to_dict("dict")])
 def test_the_bundle_of_data_in_memory_reproduces(data, tmp_path):
     bundle = tacostat.compare(data, direction="max").save(tmp_path / "paper.zip")
     result = command("reproduce", bundle)
@@ -174,7 +174,7 @@ def test_a_path_that_cannot_be_written_is_bad_input(tmp_path):
 
 
 def test_a_bundle_saved_later_still_says_how_the_data_was_read(tmp_path):
-    tacostat.compare({"A": [1.5, 2.5, 3.5], "B": [2.5, 3.5, 5.5]}, "mean", direction="min").save(tmp_path / "r.zip")
+    tacostat.compare({"A": [1.5, 2.5, 350], "B": [2.5, 3.5, 550]}, "mean", direction="min").save(tmp_path / "r.zip")
     with zipfile.ZipFile(tmp_path / "r.zip") as bundle:
         [table] = json.loads(bundle.read("manifest.json"))["plan"]["tables"]
     assert ["A", "B"] in [facet["labels"] for facet in table["facets"] if facet["role"] == "algorithm"]

@@ -58,7 +58,7 @@ def test_every_layout_gives_the_same_means(data):
     [
         (MEANS.reset_index(drop=True), {}),
         (MEANS.set_axis([7, 7, 3, 3, 0]), {}),
-        (MEANS.to_dict("list"), {}),
+        (MEANS.to_dict("list"), {"axes": "problem"}),
         (dict(zip(ALGORITHMS, RUNS, strict=True)), {"axes": ["problem", "run"]}),
         (dict(zip(ALGORITHMS, RUNS.transpose(0, 2, 1), strict=True)), {"axes": ["run", "problem"]}),
     ],
@@ -169,7 +169,7 @@ def test_a_series_that_lost_a_row_has_a_gap_there():
 
 def test_slices_of_one_long_frame_meet_in_order():
     long = TASKS.melt()
-    assert values_of({name: rows.value for name, rows in long.groupby("variable")})["B", "1"] == 0.5
+    assert values_of({name: rows.value for name, rows in long.groupby("variable")}, axes="problem")["B", "1"] == 0.5
 
 
 def test_row_numbers_that_agree_in_part_are_not_paired_on_a_guess():
@@ -230,7 +230,7 @@ def test_keys_that_name_metrics_are_no_problems():
     ids=["masked", "float32", "durations", "objects", "nullable"],
 )
 def test_an_array_gives_the_numbers_that_it_shows(values):
-    found = values_of({"A": values, "B": iter([1, 2, 4])})
+    found = values_of({"A": values, "B": iter([1, 2, 4])}, axes="problem")
     assert found == {("A", "1"): 0.1, ("A", "3"): 3, ("B", "1"): 1, ("B", "2"): 2, ("B", "3"): 4}
     assert tacostat.run_test("hodges-lehmann", x=values, y=[0]).estimate == 1.55
 
@@ -303,10 +303,30 @@ def test_sparse_columns_are_read():
     assert runs_of(MEANS.astype(pd.SparseDtype(float))) == runs_of(MEANS)
 
 
-def test_bare_arrays_are_taken_for_problems_with_a_note():
-    arrays = dict(zip(ALGORITHMS, RUNS[:, 0], strict=True))
+def test_arrays_that_may_be_folds_are_asked_about():
+    tree = np.random.default_rng(0).uniform(0.8, 0.9, 10)
+    lead = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 90]) / 1000
+    scores = {"Forest": tree + lead, "Tree": tree}
+    with pytest.raises(tacostat.InputError, match="Set axes") as caught:
+        tacostat.compare(scores, direction="max")
+    folds, problems, _ = (choice.options for choice in caught.value.questions[0].choices)
+    # Nadeau and Bengio's t is below 2.26, the critical value on 9 degrees of freedom.
+    assert lead.mean() / np.sqrt((1 / 10 + 1 / 9) * lead.var(ddof=1)) < 2.26
+    assert not tacostat.compare(scores, direction="max", **folds).claims
+    assert tacostat.compare(scores, direction="max", **problems).claims[0]["p_value"] == 2 / 2**10
+    assert tacostat.run_test("sign", scores).p_value == pytest.approx(2 / 2**10)
+
+
+def test_rows_with_no_label_are_taken_for_problems_with_a_note():
+    bare = MEANS.reset_index(drop=True)
+    assert "rename_axis" in tacostat.read(bare).notes[0]
+    assert tacostat.read(bare.rename_axis("fold")).to_dict()["design"] == "folds"
+
+
+def test_arrays_of_many_magnitudes_are_taken_for_problems_with_a_note():
+    arrays = dict(zip(ALGORITHMS, RUNS[:, 0] * [1, 10, 100, 1000], strict=True))
     data = tacostat.read(arrays)
-    assert "cross_val_score" in data.notes[0]
+    assert "taken as one problem" in data.notes[0]
     assert data.notes[0] in tacostat.compare(data, "mean", direction="max", rename={"NA": "Mine"}).notes
     assert not tacostat.read(arrays, axes="problem").notes + tacostat.read(dict(MEANS)).notes
     with pytest.raises(tacostat.InputError, match="Give axes to read"):

@@ -50,7 +50,7 @@ def test_data_reports_and_questions_cross_between_processes(tmp_path):
     data = tacostat.read(RUNS)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         report = pool.submit(tacostat.compare, data, "paper", metric="error").result()
-        error = pool.submit(tacostat.compare, {"A": [3, 4], "B": [5, 6]}, "mean").exception()
+        error = pool.submit(tacostat.compare, {"A": [3, 400], "B": [5, 600]}, "mean").exception()
     here = tacostat.compare(data, "paper", metric="error")
     assert report.save(tmp_path / "there.zip").read_bytes() == here.save(tmp_path / "here.zip").read_bytes()
     assert isinstance(error, tacostat.InputError)

@@ -37,6 +37,12 @@ def is_narrow(dtype: Any) -> bool:
     return bool(dtype.kind == "f" and getattr(dtype, "subtype", dtype).itemsize < 8)
 
 
+def may_be_folds(scores: NDArray[np.float64]) -> bool:
+    """Tell whether these may be the folds of one data set. Positive values that span a hundredfold are not."""
+    least = scores[scores > 0].min(initial=np.inf)
+    return len(scores) > 1 and bool((scores < 0).any() or not (scores > 100 * least).any())
+
+
 def is_bare(index: "pd.Index[Any]") -> bool:
     """Tell whether an index holds unnamed whole numbers, which may be labels or only the rows' positions."""
     return index.name is None and index.dtype.kind in "iu"

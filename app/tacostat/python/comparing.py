@@ -33,7 +33,7 @@ def compare(
         Which report to make, such as "mean", "posthoc", "runs" or "bayesian".
     axes : list of str
         What each axis of a dict's arrays holds, or the lists in a DataFrame's cells: "problem", "run", "fold" or
-        "milestone". A dict's one axis is by default the problems.
+        "milestone". Where the arrays do not show it, you are asked.
     shifted : as `data`
         For "centre-bias": the results on the same functions with their optima moved.
 
@@ -53,7 +53,7 @@ def compare(
     'A2 has the best mean most often: on 4 of 7 problems.'
 
     >>> scores = {"Forest": [0.91, 0.88, 0.95, 0.79, 0.85, 0.93], "Tree": [0.84, 0.86, 0.90, 0.71, 0.84, 0.89]}
-    >>> [claim] = tacostat.compare(scores, "posthoc", direction="max").claims
+    >>> [claim] = tacostat.compare(scores, "posthoc", axes="problem", direction="max").claims
     >>> claim["better"], claim["p_value"]
     ('Forest', 0.03125)
     """

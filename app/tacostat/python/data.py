@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 _Item: TypeAlias = "pd.DataFrame | pd.Series[Any] | Mapping[Any, Any] | str | os.PathLike[str]"
 DataLike: TypeAlias = "_Item | Iterable[_Item] | Data"
 
-_TAKEN_AS_PROBLEMS = (
-    'Each value of the arrays was taken as one problem. For the folds of cross_val_score, set axes="fold"; for runs '
-    'on one problem, axes="run".'
+_VALUES_AS_PROBLEMS = 'Each value of the arrays was taken as one problem. For runs on one problem, set axes="run".'
+_ROWS_AS_PROBLEMS = (
+    'Each row was taken as one problem. If the rows are folds or runs, name the index: rename_axis("fold") or "run".'
 )
 
 
@@ -163,12 +163,7 @@ class Given:
             if axes:
                 raise InputError("These data are laid out already. Give axes to read instead.")
             return replace(data._given, fields={**data._given.fields, **fields}, earlier=data)
-        uploads = uploads_of(data, axes)
-        if isinstance(data, Mapping) and not axes:
-            from tacostat.python.dicts import has_a_value_per_problem
-
-            return cls(uploads, fields, [_TAKEN_AS_PROBLEMS] if has_a_value_per_problem(data) else [])
-        return cls(uploads, fields)
+        return cls(uploads_of(data, axes), fields, [] if axes else _assumptions(data, fields))
 
     def gathered_for(self, request: DataRequest, context: Context | None = None) -> Gathered:
         """Gather the results, unless `read` has done so with the same options."""
@@ -176,6 +171,21 @@ class Given:
             return self.earlier._gathered
         gathered = gather(request, context or current_context())
         return replace(gathered, results=gathered.results.with_notes(*self.notes)) if self.notes else gathered
+
+
+def _assumptions(data: object, fields: Fields) -> list[str]:
+    """Note where values with no labels are taken for problems."""
+    if isinstance(data, Mapping):
+        from tacostat.python.dicts import has_a_value_per_problem
+
+        return [_VALUES_AS_PROBLEMS] if has_a_value_per_problem(data) else []
+    if hasattr(data, "columns") and fields.keys().isdisjoint(("layout", "role")):
+        from tacostat.python.frames import has_problems_in_rows
+
+        frame = cast("pd.DataFrame", data)
+        if is_bare(frame.index) and has_problems_in_rows(frame):
+            return [_ROWS_AS_PROBLEMS]
+    return []
 
 
 def uploads_of(data: "DataLike | None", axes: Sequence[str] = ()) -> list[Upload]:

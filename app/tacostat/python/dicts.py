@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 from pandas.api.types import is_list_like, is_scalar
 
 from tacostat.errors import Choice, InputError, Question, unknown_name
-from tacostat.python.arrays import as_numbers, is_bare, is_narrow, meet_by_labels
+from tacostat.python.arrays import as_numbers, is_bare, is_narrow, may_be_folds, meet_by_labels
 from tacostat.python.scikit_learn import is_cross_validation
 from tacostat.readers.vocabulary import is_known_measure, is_measure, role_of
 
 _AXES = ("problem", "run", "fold", "milestone")
+_SINGLE_AXES = {
+    "fold": "A fold of one cross-validation, as cross_val_score gives",
+    "problem": "A problem or data set",
+    "run": "An independent run on one problem",
+}
 
 
 def frame_of(by_algorithm: Mapping[Any, Any], axes: Sequence[str]) -> pd.DataFrame:
@@ -39,7 +44,7 @@ def frame_of(by_algorithm: Mapping[Any, Any], axes: Sequence[str]) -> pd.DataFra
     if not all(isinstance(part, np.ndarray) or _is_counted(part) for part in parts.values()):
         raise InputError("The dict mixes arrays, Series and DataFrames. Give every algorithm the same kind.")
     arrays = {name: _array(name, part) for name, part in parts.items()}
-    axes = _checked_axes(axes or _evident_axes([array.shape for array in arrays.values()]), arrays)
+    axes = _checked_axes(axes or _evident_axes(list(arrays.values())), arrays)
     return pd.concat({name: _long(array, axes) for name, array in arrays.items()}, names=["algorithm"])
 
 
@@ -121,9 +126,14 @@ def _with_named_index(values: "pd.Series[Any]", axes: Sequence[str]) -> "pd.Seri
     return values.rename_axis([own or default for own, default in zip(values.index.names, defaults, strict=False)])
 
 
-def _evident_axes(shapes: Sequence[tuple[int, ...]]) -> Sequence[str]:
-    """Take a single axis for the problems, as autorank does, and one whose length varies for the runs."""
+def _evident_axes(arrays: Sequence[NDArray[np.float64]]) -> Sequence[str]:
+    """Take an axis whose length varies for the runs, and a single one for the problems unless it may hold folds."""
+    shapes = [array.shape for array in arrays]
     varies = [len(set(lengths)) > 1 for lengths in zip(*shapes, strict=False)]
+    if varies == [False] and any(may_be_folds(array.ravel()) for array in arrays):
+        text = "What does each value of the arrays stand for?"
+        choices = [Choice(label, {"axes": [axis]}) for axis, label in _SINGLE_AXES.items()]
+        raise InputError(f'{text} Set axes to "fold", "problem" or "run".', [Question(text, choices)])
     if len(varies) == 1:
         return ["run" if varies[0] else "problem"]
     if len(varies) == 2 and sum(varies) == 1:

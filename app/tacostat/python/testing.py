@@ -120,6 +120,11 @@ def _answer(
             raise InputError(f"With data or a benchmark, {numbers[0]} names columns. To give numbers, leave those out.")
         others = {name: value for name, value in keywords.items() if name not in own}
         require_known(to_fields(others), [*inputs, *own, *(option.name for option in file_options())])
+        if isinstance(data, Mapping) and not axes:
+            from tacostat.python.dicts import has_a_value_per_problem
+
+            # Whoever chooses the test knows what the samples are.
+            axes = ["problem"] if has_a_value_per_problem(data) else ()
         given = Given.of(data, axes, others)
         request = SingleTestRequest.parse(declared, {**given.fields, **options}, given.uploads)
         return testing.answer_sheet(request, testing.sheet_for(request, current_context(), given.gathered_for))
