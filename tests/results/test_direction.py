@@ -11,6 +11,8 @@ from tacostat.results import known_direction, problem_name
         (["test_score", "mean_test_score", "neg_brier_score", "matthews_corrcoef", "adjusted_rand_score"], "max"),
         (["mean_score_time", "brier_score", "time in seconds", "time to target"], "min"),
         (["time alive", "time_to_failure", "balancing time", "time in range"], None),
+        (["error_free_rate", "errors found", "cost effectiveness", "time_efficiency", "reward variance"], None),
+        (["explained_variance"], "max"),
         (["error", "IGD+", "NHV", "Time", "RMSE", "accuracy loss", "1-accuracy", "log HV difference"], "min"),
         (["ep_reward", "ep_rew_mean", "episode_return", "R2", "roc", "Rsquared"], "max"),
         (["EP", "logloss", "mmce", "test_rmse"], "min"),

@@ -23,6 +23,11 @@ _TIME = re.compile(
     r"\b((run|cpu|wall|solve|solving)?times?|walltime|wall ?clock|cpu|elapsed|duration|latency|tiempo|temps|tempo|zeit"
     r"|laufzeit|(milli)?seconds|secs?|ms|segundos|minutes|par ?\d+)\b"
 )
+_NEVER_NEGATIVE = {
+    "min": re.compile(r"\b(r?mse|rmsle|mae|s?mape|log ?loss|brier|(run)?time|errors?|residual)$"),
+    "max": re.compile(r"\b(acc|accuracy|auc|f1|f1 score|recall|hv|hyper ?volume)$"),
+}
+_ROUNDING = 1e-8
 _USUALLY_GAINS = re.compile(r"\b(scores?|performance|quality|rate|ratio|wins?|points|utility)\b")
 
 
@@ -144,17 +149,25 @@ def _chosen(settings: Iterable[str], metrics: Sequence[str]) -> tuple[Direction 
 def _has_another_meaning(results: Results, metric: str | None) -> bool:
     """Tell whether a name misleads: in optimisation, R2 and precision (the distance to the optimum) are costs.
 
-    An error that is negative throughout is a score, as scikit-learn's are.
+    Negative errors have been negated, as scikit-learn's are, or keep their sign.
     """
-    if re.search(r"\b(r?mse|rmsle|mae|s?mape|log ?loss|brier|(run)?time)$", metric_words(metric or "")):
-        own = np.array([part.metric == metric for part in results.slices])[results.slice_codes]
-        return (
-            known_direction(metric) == "min"
-            and -np.inf < float(np.fmax.reduce(results.values[own], initial=-np.inf)) < 0
-        )
+    if _has_unexpected_signs(results, metric):
+        return True
     if re.search(r"\b(r ?2|precision)\b", metric_words(metric or "")) is None:
         return False
     return are_multiobjective(results.problems) or are_test_functions(results.problems)
+
+
+def _has_unexpected_signs(results: Results, metric: str | None) -> bool:
+    """Tell whether a measure that is never negative by its name often is. An error may be so by rounding."""
+    direction, words = known_direction(metric), metric_words(metric or "")
+    if direction is None or not _NEVER_NEGATIVE[direction].search(words):
+        return False
+    if not (negative := results.values < -_ROUNDING * ("error" in words)).any():
+        return False
+    own = np.array([part.metric == metric for part in results.slices])[results.slice_codes]
+    own &= np.isfinite(results.values)
+    return bool(4 * np.count_nonzero(negative & own) > np.count_nonzero(own))
 
 
 def _look_like_gains(results: Results, metric: str | None, cube_of: CubeOf | None = None) -> bool:
@@ -188,7 +201,10 @@ def _question(results: Results, metric: str | None) -> Question:
         Choice(_label(cube, direction), {"direction": [f"{metric}={direction}" if metric else direction]})
         for direction in order
     ]
-    return Question(f"Is a higher or a lower {metric or 'value'} better?", choices)
+    text = f"Is a higher or a lower {metric or 'value'} better?"
+    if _has_unexpected_signs(results, metric):
+        text += " Many values are negative. If the nearest to 0 is best, give their absolute values instead."
+    return Question(text, choices)
 
 
 def _label(cube: Cube, direction: Direction) -> str:

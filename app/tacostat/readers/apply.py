@@ -36,6 +36,7 @@ from tacostat.readers.vocabulary import (
 )
 from tacostat.results import MISSING, Design, Reference, Results, Slice, function_number, problem_name
 from tacostat.results.codes import unite
+from tacostat.results.direction import Direction, is_objective_value
 from tacostat.settings import Settings
 from tacostat.work_budget import checkpoint
 
@@ -83,15 +84,18 @@ def entries(draft: Draft, settings: Settings, *, milestones: bool) -> Results:
         run_codes=runs.codes,
         values=values,
         design=design,
-        directions={
-            name: way for name in metrics if (way := stated_direction(name or "") or draft.directions.get(name))
-        },
+        directions={name: way for name in metrics if (way := _direction(draft, name))},
         milestone_unit=_milestone_unit(draft),
         layout=_layout(draft),
         tacolab_layout=_in_tacolab_layout(draft),
         notes=tuple(draft.notes),
     )
     return _with_references(draft, _with_statuses(draft, results))
+
+
+def _direction(draft: Draft, metric: str | None) -> Direction | None:
+    of_objective = draft.objective_direction if draft.objective_direction and is_objective_value(metric) else None
+    return stated_direction(metric or "") or draft.directions.get(metric) or of_objective
 
 
 def _facets(draft: Draft, role: Role, *, across: bool) -> list[Facet]:

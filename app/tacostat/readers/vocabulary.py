@@ -111,6 +111,9 @@ is_evaluations_header = _one_of(
     rf"(n |num |max )?(f(unc|unction)? ?)?(evaluations?|evaluaciones|evals?|n?fes?|nfev){_COUNTER}|budget|presupuesto"
 )
 is_budget_header = _one_of(r"max ?(evals?|evaluations|n?fes?|iter(ation)?s?|time)|(.* )?budget|time ?limit( s)?|cutoff")
+is_unit_header = _one_of(r"((time|memory) )?units?|unidad(es)?")
+is_training_size = _one_of(r"(n |num )?train(ing)?( set)? (size|samples|examples)|(n|num) train")
+"""Such sizes are mostly points on one learning curve, and then no independent problems."""
 is_iteration_header = _one_of(rf"(iter|iterations?|iteracion(es)?|iteracao|round){_COUNTER}")
 is_step_header = _one_of(
     rf"(gen|generations?|generacion|epochs?|epoca|episode|frames?|xs|(global |env |time ?)?steps?){_COUNTER}"
@@ -205,6 +208,24 @@ def direction_in(prose: str) -> Literal["min", "max"] | None:
     )
     ways = {word in ("lower", "smaller", "less") for word in words}
     return None if len(ways) != 1 else "min" if ways.pop() else "max"
+
+
+_heads_directions = _one_of(r"(.* )?(sense|direction|goal)|(objective|problem) type|sentido")
+_is_higher = _one_of(r"(is )?max(imi[sz](e|ed|ation))?|(higher|greater)( is)? better")
+_is_lower = _one_of(r"(is )?min(imi[sz](e|ed|ation))?|lower( is)? better")
+
+
+def is_direction_header(header: str) -> bool:
+    """Tell whether a column may say which way is better, as `sense` and `maximize` do."""
+    return _heads_directions(header) or _is_higher(header) or _is_lower(header)
+
+
+def direction_of_label(header: str, label: str) -> Literal["min", "max"] | None:
+    """Return the direction that a label of such a column states: `max`, or `True` under `maximize`."""
+    word = header if is_flag(label) else label
+    if not (_is_higher(word) or _is_lower(word)):
+        return None
+    return "max" if _is_higher(word) != is_failure(label) else "min"
 
 
 def may_be_steps(header: str) -> bool:

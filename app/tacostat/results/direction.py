@@ -30,9 +30,13 @@ _SHORTFALL = re.compile(r"\b(loss|gap|regret|drop|error)$|\b(hv|hyper ?volume) d
 # These turn a measure into another, which may point either way.
 _DOUBT = re.compile(
     r"\b(std|sd|stdev|stddev|diff|difference|delta|change|ratio|reduction|decrease|improvement|saved|savings?"
-    r"|remaining|closed|margin|weight|threshold|start|inverse|rank|code"
+    r"|remaining|closed|margin|weight|threshold|start|inverse|rank|code|(?<!explained )variance"
+    # Costs that are avoided, or found in something else.
+    r"|(error|loss|violation) free|non ?error|without errors?|avoided|corrected$|errors (found|detected)"
+    r"|efficiency|effectiveness|benefit"
     # Times that are better long.
-    r"|surviv(al|ed)|alive|(balanc(e|ing)|dwell|flight|life|up) time|time (in range|to failure|between|until|before))\b"
+    r"|surviv(al|ed)|alive|(balanc(e|ing)|dwell|flight|life|up|retention) time"
+    r"|time (in range|to failure|between|until|before))\b"
 )
 _NEGATED = re.compile(r"\b(neg|negative|negated|minus)\b|^1 ?-|^-")
 _OBJECTIVE = re.compile(

@@ -4,7 +4,7 @@ import pytest
 
 from tacostat.readers import ReadOptions, Upload, read
 from tacostat.settings import Settings
-from tests.readers.files import answered, noted, question, reading, refusal, runs_of
+from tests.readers.files import answered, question, reading, refusal, runs_of
 
 
 def test_one_unit_is_kept_and_several_become_seconds():
@@ -57,11 +57,6 @@ def test_an_exit_code_or_an_unknown_answer_is_asked_about(header, good, bad):
     data = f"solver,instance,time,{header}\nA,u,50,{good}\nB,u,1,{bad}"
     assert question(data).choices[0].label == f"Failed: {bad}"
     assert answered(data, "Failed").failed.tolist() == [False, True]
-
-
-def test_unequal_budgets_are_pointed_out_and_not_compared():
-    results = reading("solver,instance,cost,time_limit\nA,u,5,60\nB,u,4,600\nA,v,7,60\nB,v,6,600")
-    assert results.metrics == ["cost"] and noted(results, "time_limit", "one budget")
 
 
 def test_aligned_columns_between_rules_and_remarks():

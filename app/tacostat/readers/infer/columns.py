@@ -15,6 +15,7 @@ from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
     is_code_header,
+    is_direction_header,
     is_error_header,
     is_failure,
     is_failure_header,
@@ -52,7 +53,8 @@ def column_key(draft: Draft, column: int) -> str:
 def add_label_column(draft: Draft, column: int, role: Role = "unknown", reason: str = "") -> Facet:
     """Make a facet of a column, which then holds no values."""
     name = draft.stack.names[column]
-    labels = draft.body.labels(column) if role != "ignored" else Labels([""], np.zeros(len(draft.rows), np.int32))
+    is_read = role != "ignored" or is_direction_header(name)
+    labels = draft.body.labels(column) if is_read else Labels([""], np.zeros(len(draft.rows), np.int32))
     facet = Facet(
         key=column_key(draft, column),
         title=f"the column {quoted(name) if name else draft.stack.letters(column)}",

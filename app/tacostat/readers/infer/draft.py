@@ -144,6 +144,8 @@ class Draft:
     """What the labels of the status column mean: "" for success, or why the run failed."""
     status_of_effort_only: bool = False
     directions: dict[str | None, Direction] = field(default_factory=dict)
+    objective_direction: Direction | None = None
+    """What a column such as `sense` says of the objective values."""
     export: str = ""
 
     @property

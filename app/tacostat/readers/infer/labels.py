@@ -31,6 +31,7 @@ from tacostat.results.names import are_multiobjective
 CEC_CHECKPOINTS = frozenset({1, 2, 3, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100})
 TACOLAB = "The table is in Tacolab's layout."
 _AS_ELSEWHERE = "It has this role in the other tables."
+_DATA_SPLITS = "The labels say which data a measure is of."
 _SAMPLED_LABELS = 60
 _BARE_RUN = re.compile(r"r ?(\d+)")
 _PREFERRED = ("", "mean", "median", "best", "worst", "spread")
@@ -63,6 +64,8 @@ def read_labels(draft: Draft) -> None:
         if facet.role in RUN_ROLES and facet.reason != BY_USER:
             kinds = {run[0] for name in facet.names[:5] if (run := numbered_run(name))}
             facet.role = "fold" if "fold" in kinds else facet.role
+            if facet.varies and all(map(is_data_split, facet.names)):
+                facet.settle("metric", _DATA_SPLITS)
     role, headers = draft.stated.header_role, [facet for facet in draft.facets if facet.across]
     if role and not any(facet.role == role or facet.reason == BY_USER for facet in headers):
         free = [f for f in headers if f.is_open] or [f for f in headers if f.role != "statistic"]
@@ -92,7 +95,7 @@ def _stated_by_labels(draft: Draft, facet: Facet) -> tuple[Role, str] | None:
     if facet.numbered:
         return None
     if facet.varies and all(map(is_data_split if not facet.across else is_qualifier, names)):
-        return "metric", "The labels say which data a measure is of."
+        return "metric", _DATA_SPLITS
     measures = share_of_measures(facet) if facet.kind != "batch" else 0
     lower = draft.facets[draft.facets.index(facet) + 1 :] if facet.across and draft.lacks("algorithm") else []
     if facet.varies and any(f.across and not f.source and share_of_measures(f) >= 0.5 for f in lower):

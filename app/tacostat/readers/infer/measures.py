@@ -13,7 +13,6 @@ from tacostat.readers.infer.draft import (
     RUN_ROLES,
     SLICE_ROLES,
     Draft,
-    combined,
     is_whole,
     joined_labels,
     splits,
@@ -151,10 +150,6 @@ def _without_settings(draft: Draft, measures: list[_Measure]) -> list[_Measure]:
     for measure in sorted(measures, key=lambda measure: not measure.known):
         column = measure.values[:, 0]
         if is_budget_header(measure.name):
-            if meet and splits(problems, column) and not splits(combined([problems, algorithms], len(column)), column):
-                draft.note(
-                    f"{quoted(measure.name)} differs between the algorithms, so they may not have had one budget."
-                )
             continue
         if measure.values.shape[1] == 1 and len(column) > 1:
             everywhere = splits(np.zeros(len(column), np.int32), column)

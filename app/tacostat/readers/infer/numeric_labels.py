@@ -29,6 +29,7 @@ from tacostat.readers.vocabulary import (
     is_setting_header,
     is_size_header,
     is_step_header,
+    is_training_size,
     may_be_steps,
     statistic_of,
 )
@@ -174,13 +175,14 @@ def _try_as_setting(draft: Draft, column: int, *, size: bool, declared: bool, be
         or [f for f in draft.facets if f.is_open and not f.numbered and draft.lacks("algorithm")][:1]
     )
     has_labels = any(facet.kind == "column" and facet.role in ("unknown", *NAME_ROLES) for facet in draft.facets)
+    is_property = size and not is_training_size(name)
     if name.upper() == "D" and size and draft.lacks("dimension") and "M" not in draft.stack.names and is_whole(values):
         add_label_column(draft, column, "dimension", BY_HEADER)
     elif not splits(groups, values):
         tables = combined([draft.tables, *(facet.codes for facet in problems)], len(values))
         if size and is_whole(values) and not (beside_measures and splits(tables, values)) and not both_named:
             add_label_column(draft, column, "ignored", "Its header and whole numbers describe the instance.")
-    elif size and not has_labels and (column == draft.columns[0] or _is_in_order(groups, values)):
+    elif is_property and not has_labels and (column == draft.columns[0] or _is_in_order(groups, values)):
         add_label_column(draft, column, "problem", "Its header names a property of the instance.")
     elif _is_designed(draft, groups, column, declared=declared):
         add_label_column(draft, column)

@@ -6,6 +6,7 @@ from tacostat.readers.containers.grid import row_numbers
 from tacostat.readers.infer import (
     cell_checks,
     columns,
+    conditions,
     context,
     labels,
     lists,
@@ -73,10 +74,12 @@ def infer(draft: Draft, settings: Settings) -> None:
     # From here on the roles are fixed, so that choosing among the values changes nothing else.
     misfits.leave_out_as_told(draft)
     measures.name_bare_results(draft)
+    conditions.check_budgets(draft)
     chosen = measures.keep_named_columns(draft, stated)
     misfits.drop_misfits(draft, chosen=chosen)
     if not chosen:
         measures.choose_measures(draft, stated)
+    conditions.check_units_and_directions(draft)
     check_names(draft)
     runs.check_runs(draft)
     statuses.read_statuses(draft)

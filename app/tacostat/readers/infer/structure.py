@@ -27,6 +27,7 @@ from tacostat.readers.vocabulary import (
     is_measure,
     is_setting_header,
     is_size_header,
+    is_training_size,
     is_value_header,
     plain,
 )
@@ -261,9 +262,10 @@ def read_headers_of_settings(draft: Draft) -> None:
         if facet.kind != "column":
             continue
         is_size = is_size_header(facet.header) or facet.header.upper() in ("N", "M")
+        is_property = is_size and not is_training_size(facet.header)
         if is_setting_header(facet.header) and not draft.lacks("algorithm") and not _across(draft, "algorithm"):
             facet.settle("algorithm", "Its header names a setting of the algorithm.")
-        elif (facet.numbered and is_size and _makes_instances(draft, facet)) or plain(facet.header) == "size":
+        elif (facet.numbered and is_property and _makes_instances(draft, facet)) or plain(facet.header) == "size":
             facet.settle("problem", "Its header names a property of the instance.")
         elif not facet.numbered and not _is_declared(facet) and _is_outcome(draft, facet):
             facet.settle("ignored", "Its labels are shared neither by the algorithms nor by the problems.")
