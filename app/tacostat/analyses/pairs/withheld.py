@@ -15,8 +15,8 @@ from tacostat.document.prose import listing
 _MOST_SENTENCES = 4
 
 
-def withheld_findings(verdicts: Verdicts, subject: int, precision: int | None, *, advice: bool = True) -> list[str]:
-    """Explain each withheld claim of or against one algorithm. Without `advice` no option is named, as in a paper."""
+def withheld_findings(verdicts: Verdicts, subject: int, precision: int | None) -> list[str]:
+    """Explain each withheld claim of or against one algorithm."""
     sentences: list[str] = []
     for doubt in verdicts.checks:
         withheld = verdicts.decisions.withheld_for(doubt) & (verdicts.advantage > 0)
@@ -25,7 +25,7 @@ def withheld_findings(verdicts: Verdicts, subject: int, precision: int | None, *
         sentences += (_lead(verdicts, doubt, ahead, behind, precision) for ahead, behind in leads[:_MOST_SENTENCES])
         if rest := [ahead for ahead, _ in leads[_MOST_SENTENCES:]]:
             sentences.append(f"The same goes for the lead of {named_rivals(verdicts, rest, 'and')}.")
-        if leads and advice:
+        if leads:
             sentences.append(DOUBT_REMEDIES[doubt])
     return sentences
 
