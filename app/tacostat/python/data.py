@@ -179,7 +179,7 @@ def _assumptions(data: object, fields: Fields) -> list[str]:
         from tacostat.python.dicts import has_a_value_per_problem
 
         return [_VALUES_AS_PROBLEMS] if has_a_value_per_problem(data) else []
-    if hasattr(data, "columns") and fields.keys().isdisjoint(("layout", "role")):
+    if hasattr(data, "columns") and not any(name.endswith(("layout", "role", "_column")) for name in fields):
         from tacostat.python.frames import has_problems_in_rows
 
         frame = cast("pd.DataFrame", data)
