@@ -28,6 +28,7 @@ bench: .venv/.installed-dev .venv-peers/.installed .venv-saes/.installed .venv-a
 calibrate: .venv/.installed
 	$(BIN)/python -m scripts.calibrate $(ARGS)
 	$(BIN)/python -m scripts.calibrate_claims
+	$(BIN)/python -m scripts.calibrate_spreads
 	$(BIN)/python -m scripts.calibrate_intervals
 
 soak: .venv/.installed-dev

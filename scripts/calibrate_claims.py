@@ -136,10 +136,10 @@ def results_of(values: Floats, *, gaps: bool = True) -> Results:
     return results
 
 
-def paper_of(results: Results, options: Mapping[str, Any]) -> tuple[Body, Verdicts]:
-    """Give the claims of `paper` and the verdicts behind them, without writing its tables and text."""
+def paper_of(results: Results, options: Mapping[str, Any], *, on_runs: bool = False) -> tuple[Body, Verdicts]:
+    """Give the claims of `paper` and their verdicts, without its tables and text. Only `on_runs` are runs tested."""
     chosen, body = PaperOptions(direction="min", **options), Body()
-    setting = Plan.of(Study(results, chosen, figures_only=True), chosen).lead
+    setting = Plan.of(Study(results, chosen, figures_only=not on_runs), chosen).lead
     setting.record(body)
     return body, setting.verdicts
 

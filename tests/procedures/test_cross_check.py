@@ -44,7 +44,7 @@ def long_table(values, row="problem", metric="error"):
         ("wilcoxon-signed-rank", "failed-problems.csv", "gaps", {"missing": "worst"}, "Old"),
         ("mann-whitney", "failed-runs.csv", "gaps", {"missing": "skip"}, "New"),
         ("dunn", "failed-runs.csv", "gaps", {"missing": "skip"}, "New"),
-        ("mann-whitney", "printed-digits.csv", "digits", {"tolerance": "0"}, "A"),
+        ("mann-whitney", "printed-digits.csv", "digits", {"tolerance": "0", "method": "classic"}, "A"),
     ],
 )
 def test_a_claim_in_doubt_is_withheld_until_the_user_settles_it(test, file, doubt, settled, winner):

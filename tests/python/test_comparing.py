@@ -41,7 +41,8 @@ def test_python_the_api_and_the_command_agree(report):
     flags = ["--dimension", 10, "--samples", 1000, "--exclude", "F1", "--exclude", "F2", "--format", "json"]
     printed = command("report", report, "--shifted", OPTIMISERS, OPTIMISERS, *flags).stdout
     assert made.to_dict() == answer.json() == json.loads(printed)
-    assert (made.findings, made.claims, made.notes) == tuple(answer.json()[k] for k in ("findings", "claims", "notes"))
+    parts = ("findings", "claims", "withheld", "notes")
+    assert [getattr(made, part) for part in parts] == [answer.json().get(part, []) for part in parts]
     assert all(len(made.table(name)) for name in made.tables)
 
 

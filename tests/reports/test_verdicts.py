@@ -147,7 +147,7 @@ def test_a_value_printed_shorter_is_a_tie():
     assert report["claims"] == []
     # Of 20 runs only B's two zeros differ, and both fall to one side with chance 2 × C(10, 2) / C(20, 2).
     assert table(report, "mann-whitney").iloc[0, 0] == pytest.approx(2 * 45 / 190)
-    assert pairs(costs("printed-digits", "runs", tolerance=0)) == {("A", "B")}
+    assert pairs(costs("printed-digits", "runs", tolerance=0, method="classic")) == {("A", "B")}
 
 
 def test_folds_pair_by_their_label_whatever_the_seeds():

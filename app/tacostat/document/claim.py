@@ -7,8 +7,8 @@ from typing import Literal
 from tacostat.document.scope import Scope
 from tacostat.errors import Choice
 
-Doubt = Literal["gaps", "runs", "units", "digits"]
-"""What a withheld claim depends on: the gaps, unequal numbers of runs, the problems' units or the printed digits."""
+Doubt = Literal["gaps", "runs", "units", "digits", "spreads"]
+"""What a withheld claim depends on: gaps, unequal numbers of runs, units, printed digits or the runs' spreads."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from tacostat.document.claim import Doubt
 from tacostat.document.prose import listing, p_equals
 from tacostat.procedures.answer import Answer, with_claims
 from tacostat.procedures.claims import claims_of
+from tacostat.procedures.families.two_samples import RankSumRequest
 from tacostat.procedures.from_results import Selection
 from tacostat.stats.adjust import adjusted_p_values
 from tacostat.stats.pairs import pairs_of, square
@@ -72,7 +73,7 @@ class _ReportTests:
 
 
 def cross_checked(answer: Answer, selection: Selection) -> Answer:
-    """Withhold the claims that depend on units, gaps, digits or shared folds, and say where the reports differ."""
+    """Withhold the claims that depend on units, gaps, digits, spreads or shared folds, and say where the reports differ."""
     if len(selection.comparison.algorithms) < 2 or not selection.comparison.problems:
         return answer
     claims = claims_of(answer.result, answer.request, answer.context)
@@ -145,10 +146,11 @@ def _doubt(claim: Claim, answer: Answer, selection: Selection, tests: _ReportTes
     """Name the rule that stands against a claim which the reports' test, even unadjusted, does not bear out."""
     comparison = selection.comparison
     pair = comparison.algorithms.index(claim.better), comparison.algorithms.index(claim.worse)
-    if is_significant(tests.strictest[pair], alpha):
-        return None
     if is_significant(tests.p_values[pair], alpha):
-        return next(doubt for doubt, p_values in tests.checks.items() if not is_significant(p_values[pair], alpha))
+        failed = next((doubt for doubt, p in tests.checks.items() if not is_significant(p[pair], alpha)), None)
+        # Unequal spreads are a fault of the rank-sum test, and say nothing against another.
+        is_checked = isinstance(answer.request, RankSumRequest) and answer.request.method != "classic"
+        return None if failed == "spreads" and not is_checked else failed
     across = selection.source.problem is None
     if _has_widened_ties(comparison, pair, across=across):
         return "digits"

@@ -37,6 +37,11 @@ class Report(Displayed):
         return [claim.to_dict() for claim in self._report.claims]
 
     @property
+    def withheld(self) -> list[dict[str, Any]]:
+        """The leads that are not claimed: a claim's keys, `depends_on`, and the `choices` of options that settle it."""
+        return [lead.to_dict() for lead in self._report.withheld]
+
+    @property
     def notes(self) -> list[str]:
         """Whatever was skipped, repaired or assumed."""
         return list(self._report.notes)

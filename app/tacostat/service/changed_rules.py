@@ -49,6 +49,8 @@ def changed_rules(request: ReportRequest, results: Results) -> list[ChangedRule]
     if report.id in ("paper", "runs", "ablation", "power"):
         text = "with no control named, p-values are adjusted over all pairs"
         rules.append(ChangedRule(text, "control", [study.proposal(None)]))
+    if study.results.design == "independent":
+        rules.append(ChangedRule("a lead on one problem must not come from unequal spreads", "method", ["classic"]))
     open_rules = [rule for rule in rules if rule.option in fields and options.get(rule.option, ["auto"]) == ["auto"]]
     if holes and len(holes) < len(study.results.problems):
         excluded = list(dict.fromkeys([*options.get("exclude", []), *holes]))
