@@ -1,4 +1,4 @@
-"""Measures the false claims and the power of `paper` on runs of unequal spreads, and rewrites its table in the manual."""
+"""Measures the false claims and the power of `paper` under unequal spreads, and rewrites its table in the manual."""
 
 import argparse
 

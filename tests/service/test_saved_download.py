@@ -51,7 +51,7 @@ SAMPLES = {
 def test_the_readers_get_the_same_results_back(name, table_format):
     results = SAMPLES[name]
     file = download(results, table_format)
-    again = read([Upload(file.filename, file.content)], ReadOptions(), Context().settings)
+    again = read([Upload(file.filename, file.content)], ReadOptions(keep=["-inf", "inf"]), Context().settings)
     for field in ("algorithms", "problems", "slices", "run_labels", "design"):
         assert getattr(again, field) == getattr(results, field), field
     assert again.milestone_unit == (results.milestone_unit or again.milestone_unit)

@@ -73,7 +73,7 @@ class _ReportTests:
 
 
 def cross_checked(answer: Answer, selection: Selection) -> Answer:
-    """Withhold the claims that depend on units, gaps, digits, spreads or shared folds, and say where the reports differ."""
+    """Withhold the claims that the reports doubt, or that ignore shared folds, and say where the reports differ."""
     if len(selection.comparison.algorithms) < 2 or not selection.comparison.problems:
         return answer
     claims = claims_of(answer.result, answer.request, answer.context)

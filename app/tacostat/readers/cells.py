@@ -197,3 +197,9 @@ def crossed(first: Codes, second: Codes) -> tuple[list[tuple[int, int]], Codes]:
     width = int(second.max()) + 1
     pairs, codes = in_order_of_mention(first.astype(np.int64) * width + second, (int(first.max()) + 1) * width)
     return [divmod(pair, width) for pair in pairs], codes
+
+
+def converted(values: Floats, sizes: Floats) -> Floats:
+    """Multiply values by the sizes of their units. Rounding keeps 1100 ms and 1.1 s equal."""
+    exact = values * sizes
+    return np.reshape([float(f"{value:.12g}") for value in exact.ravel().tolist()], exact.shape)

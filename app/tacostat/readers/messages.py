@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tacostat.errors import InputError
+from tacostat.results.names import list_names
 
 EXPECTED = (
     'A table of results has a header row, then for example a column "alg" and one column per problem, '
@@ -23,8 +24,7 @@ def quoted(text: str) -> str:
 
 
 def some(names: Iterable[str], limit: int = 8) -> str:
-    items = list(names)
-    return ", ".join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")
+    return list_names(names, limit)
 
 
 def column_letters(index: int) -> str:

@@ -254,6 +254,17 @@ def is_measure(header: str) -> bool:
     )
 
 
+_is_percentile = _one_of(r"p ?(25|50|75|90|95|99|99 ?9)")
+_is_f_beta = _one_of(r"f ?(0 5|1|2)")
+
+
+def are_one_family_of_measures(labels: Sequence[str]) -> bool:
+    """Tell whether labels are percentiles or F-scores, as `p50, p99` and `F1, F0.5` are. One may be a problem."""
+    return 1 < len(labels) < 8 and (
+        all(map(_is_percentile, labels)) or (all(map(_is_f_beta, labels)) and any("." in label for label in labels))
+    )
+
+
 _NAMED_METRIC = re.compile(
     r"(?<![^\W_])(?:(?:balanced[ _-]?)?accurac(?:y|ies)|acc|balacc|exactitud|au(?:ro|pr)?c|kappa|mcc|bleu|nmi"
     r"|f1[ _-]?score|hv|hypervolume|igd\+?|r?mse|mape|log[ _-]?loss|(?:run|fit|cpu)time"

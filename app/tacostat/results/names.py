@@ -47,7 +47,7 @@ def metric_key(metric: str) -> str:
 def list_names(items: Iterable[object], limit: int = 30) -> str:
     """Join names or numbers with commas, for a note."""
     names = [f"{item:.12g}" if isinstance(item, float) else str(item) for item in items]
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + more
 
 

@@ -1,7 +1,6 @@
 """A check of the Mann-Whitney test, whose variance is too small when the spreads of the samples differ."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from tacostat.stats.moments import Moments
@@ -32,7 +31,7 @@ def unequal_spreads_p_values(x: Floats, y: Floats, superiority: Floats) -> Float
     return np.where(inflated, np.fmin(share_p_values(superiority, 1 / (4 * variance)), by_means), 0)
 
 
-def share_p_values(share: Floats, trials: ArrayLike) -> Floats:
+def share_p_values(share: Floats, trials: Floats) -> Floats:
     """Give the two-sided sign test of a share of wins, in a number of trials that need not be whole.
 
     Against a constant, the Mann-Whitney statistic is such a share. No spreads give it a larger variance than the

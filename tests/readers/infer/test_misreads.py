@@ -2,8 +2,10 @@
 
 import math
 
+import pandas as pd
 import pytest
 
+import tacostat
 from tacostat.analyses.direction import directions_of
 from tests.readers.files import answered, question, reading, refusal, runs_of, xlsx
 
@@ -330,3 +332,47 @@ def test_runs_that_are_numbered_on_through_a_setting_are_not_pooled(settings):
 def test_other_names_for_the_repetitions_and_folds_add_nothing():
     rows = (f"{a},{p},{r},{f},{'xyz'[r]},{'mn'[f]},{{}}" for a in "AB" for p in "uv" for r in range(3) for f in (0, 1))
     assert reading(_scores("model,dataset,repeat,fold,shuffle,part,accuracy", rows)).algorithms == ("A", "B")
+
+
+def with_one_odd_run(measure, odd):
+    values = ["0.815", "0.792", odd, "0.831", "0.807", "0.816"]
+    rows = (f"{'AB'[n // 3]},u,{n % 3 + 1},{value}" for n, value in enumerate(values))
+    return "\n".join([f"algorithm,problem,run,{measure}", *rows])
+
+
+@pytest.mark.parametrize(("measure", "odd"), [("error", "-inf"), ("reward", "inf"), ("accuracy", "999"), ("time", "0")])
+def test_a_result_too_good_to_be_true_may_mark_a_failure(measure, odd):
+    data = with_one_odd_run(measure, odd)
+    assert answered(data, "failed").failed.tolist() == [False, False, True, False, False, False]
+    assert answered(data, "like the others").values[2] == float(odd)
+
+
+@pytest.mark.parametrize(("measure", "odd"), [("error", "inf"), ("reward", "-inf"), ("error", "999"), ("error", "0")])
+def test_a_very_bad_result_or_a_solved_problem_is_not_asked_about(measure, odd):
+    assert reading(with_one_odd_run(measure, odd)).values[2] == float(odd)
+
+
+def test_a_time_that_was_rounded_to_zero_is_a_result():
+    assert 0 in reading("solver,instance,time\nA,u,0.00\nB,u,0.02\nA,v,0.31\nB,v,0.32").values
+
+
+@pytest.mark.parametrize("headers", ["p50,p90,p99", "F1,F2,F0.5"])
+def test_percentiles_and_f_scores_are_no_problems(headers):
+    first = headers.split(",")[0]
+    data = f"model,{headers}\nA,0.61,0.72,0.83\nB,0.64,0.75,0.87"
+    assert reading(data, keep=[first]).metrics == [first]
+
+
+@pytest.mark.parametrize("name", ["{}-10-{}tst.dat", "{}-5dobscv-{}tst", "{}-10-{}tra"])
+def test_keel_partitions_are_folds(name):
+    rows = (f"{name.format(data, fold)},0.8{fold},0.7{fold}" for data in ("iris", "wine") for fold in (1, 2, 3))
+    results = reading("\n".join(["dataset,C45,KNN", *rows]))
+    assert (len(results.problems), results.design) == (2, "folds")
+
+
+def test_a_code_in_a_metric_that_is_not_compared_is_not_asked_about():
+    rows = [("A", "u", 0.8, 31.2), ("B", "u", 0.7, 0), ("A", "v", 0.9, 31.4), ("B", "v", 0.6, 40.5)]
+    frame = pd.DataFrame(rows, columns=["algorithm", "problem", "accuracy", "time"])
+    with pytest.raises(tacostat.InputError, match="may mark a failed run"):
+        tacostat.compare(frame, "mean")
+    assert tacostat.compare(frame, "mean", metric="accuracy").findings

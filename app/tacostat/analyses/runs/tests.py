@@ -221,7 +221,7 @@ def _allowing_for_spreads(
     comparison: Comparison, control: int, rivals: list[int], p_values: Floats, superiority: Floats, alpha: float
 ) -> Floats:
     """Raise the Mann-Whitney p-values, [problem, rival], of the leads that unequal spreads could explain."""
-    counts = comparison.run_counts
+    counts = comparison.run_counts.astype(np.float64)
     highest = share_p_values(superiority, np.minimum(counts[control], counts[rivals]).T)
     # Most leads are so clear that no spreads could matter, under the widest adjustment.
     strictest_level = alpha / (len(p_values) * math.comb(len(rivals) + 1, 2))

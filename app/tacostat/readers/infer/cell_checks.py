@@ -6,21 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from tacostat.errors import Choice, Question
-from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, UNIT, WORD
+from tacostat.readers.cells import AMBIGUOUS, DECORATED, EMPTY, GROUPED, NUMBER, PERCENT, SERIES, UNIT, WORD, converted
 from tacostat.readers.containers.grid import Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, NothingLeftError, combined
+from tacostat.readers.infer.failure_codes import failure_codes
 from tacostat.readers.infer.lists import check_lists
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import UnclearError
 from tacostat.readers.spelling import Kind, amount_in, clean_name
-from tacostat.readers.vocabulary import are_functions
 from tacostat.results.names import metric_key
 
 _FAILED_OR_MISSING = (
     Choice("Runs that failed: count them as the worst", {"bad_cells": "failed"}),
     Choice("Runs that were not made: leave them out", {"bad_cells": "missing"}),
 )
-_LARGE_COST = 100
 _THOUSANDS = re.compile(r"[1-9]\.\d{3}")
 _RANK = re.compile(r"\[(\d+)]")
 
@@ -29,7 +28,8 @@ def check_cells(draft: Draft, *, plain: bool = False) -> None:
     """Report all the cells among the compared values that are no numbers, and note those that were interpreted."""
     if not plain:
         _drop_unwanted_metrics(draft)
-        _check_failure_codes(draft)
+        for code, coded in failure_codes(draft):
+            _check_failure_code(draft, code, coded)
     body, columns = draft.body, draft.columns
     kinds = body.kinds.take(columns, axis=1)
     present = np.bincount(kinds[kinds != NUMBER], minlength=len(Kind))
@@ -102,33 +102,9 @@ def _drop_unwanted_metrics(draft: Draft) -> None:
         draft.leave_out(facets[0], names, "you chose another metric, and these have cells that are no numbers")
 
 
-def _failure_code(draft: Draft) -> tuple[str, Mask] | None:
-    """Find a number that programs write for a run that failed, where it is unlike every result."""
-    values = draft.values()
-    lowest = np.fmin.reduce(values, axis=None)
-    if lowest > 0 or not (values[:1_000] > 0).any():
-        return None
-    one_measure = not any(facet.across and facet.varies for facet in draft.with_role("metric"))
-    axis = None if one_measure else 0
-    for code in (-1, -99, -999, -9999) if lowest < 0 else ():
-        if (coded := values == code).any():
-            return str(code), coded & ~((values < 0) & ~coded).any(axis=axis) & (values > -1 / code).any(axis=axis)
-    # A cost of 0 would win, among large costs that differ little on each problem.
-    zeros, problems = values == 0, draft.with_role("problem")
-    if not one_measure or not problems or draft.down("metric") or ((values < _LARGE_COST) & ~zeros).any():
-        return None
-    down = draft.groups(facet for facet in problems if not facet.across)
-    across = combined((facet.codes for facet in problems if facet.across), len(draft.columns))
-    cells = down[:, None] * (across.max() + 1) + across
-    tops = np.zeros(cells.max() + 1)
-    np.fmax.at(tops, cells, values)
-    close = (values > tops[cells] / 2).mean() > 0.8 and not are_functions(problems[0].names)
-    return ("0", zeros & (tops[cells] > 0)) if close else None
-
-
-def _check_failure_codes(draft: Draft) -> None:
-    body, (code, coded) = draft.body, _failure_code(draft) or ("", None)
-    if coded is None or draft.stated.keeps(code) or not _compared(draft, coded).any():
+def _check_failure_code(draft: Draft, code: str, coded: Mask) -> None:
+    body = draft.body
+    if draft.stated.keeps(code) or not coded.any() or not _compared(draft, coded).any():
         return
     if draft.stated.options.bad_cells == "ask":
         choices = [*_FAILED_OR_MISSING, Choice("It is a result like the others", {"keep": [code]})]
@@ -211,8 +187,7 @@ def _convert_units(draft: Draft, kinds: np.ndarray) -> None:
         return
     if (bare := (kinds == NUMBER) & (values != 0) & marked.any(axis=0)).any() and not draft.down("metric"):
         raise UnclearError(f"{_first_cell(draft, bare)[0]}: this number has no unit, and others have. Add its unit.")
-    # Rounding keeps 1100 ms and 1.1 s equal.
-    values[marked] = [float(f"{value:.12g}") for value in (values[marked] * sizes[owners]).tolist()]
+    values[marked] = converted(values[marked], sizes[owners])
     draft.body = replace(body, values=body.values.copy())
     draft.body.values[:, draft.columns] = values
     draft.note(f"times and sizes such as {example} were converted to seconds and megabytes.")

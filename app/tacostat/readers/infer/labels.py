@@ -12,6 +12,7 @@ from tacostat.readers.plan import LeftOut, Role
 from tacostat.readers.tables import RESAMPLE_CORNERS
 from tacostat.readers.vocabulary import (
     are_functions,
+    are_one_family_of_measures,
     budget_in,
     is_data_split,
     is_default_name,
@@ -45,6 +46,8 @@ def share(test: Callable[[str], object], facet: Facet) -> float:
 
 
 def share_of_measures(facet: Facet) -> float:
+    if are_one_family_of_measures(facet.names):
+        return 1
     lone_f1 = sum(function_number(name) is not None for name in facet.names[:_SAMPLED_LABELS]) == 1
     if facet.across:
         found = share(

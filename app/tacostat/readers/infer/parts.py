@@ -39,7 +39,7 @@ _DENSITY = 0.55
 _SEPARATOR = re.compile(r"(?:[ _:,~|@/-]|(?<!\d)\.|\.(?!\d))+|(?<=\S)(?=[(\[])")
 _RUN = re.compile(
     r"(?<![^\W_])(?:fold\d+\.rep\d+|(?:run|seed|trial|rep|repeat|fold|split|resample|ejecuci[oó]n|semilla)[ _=-]?\d+)"
-    r"(?![^\W_])|-\d+-(\d+)tst(?:\.dat)?$",
+    r"(?![^\W_])|-\d+(?:dobscv)?-(\d+)(?:tst(?:\.dat)?$|(?=tra\b))",
     re.I,
 )
 _FUNCTION = re.compile(r"(?<![^\W_])(?:f|func|function)[ _]?(\d{1,4})(?![^\W_])", re.I)
