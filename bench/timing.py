@@ -69,7 +69,7 @@ class Server:
         for folder in (Path(f"/proc/{process}") for process in (pid, *children)):
             kilobytes += sum(map(int, re.findall(r"VmHWM:\s+(\d+)", (folder / "status").read_text())))
             (folder / "clear_refs").write_text("5")
-        return kilobytes / 1024
+        return kilobytes * 1024 / 1e6
 
 
 @contextmanager

@@ -74,3 +74,16 @@ def test_a_reference_is_of_one_metric():
     results = replace(Results.from_array([7, 1], ["A"], ["P"], slices), references=(Reference("P", 6),))
     assert results.references_at(slices[0]) == {"P": 6}
     assert results.select(slices=slices[1:]).references_at(slices[1]) == {}
+
+
+def test_run_counts_leave_out_gaps_in_any_order_of_rows():
+    values = np.array([[[1, np.nan, 3], [np.nan] * 3], [[4, 5, 6], [7, np.nan, np.nan]]])
+    results = Results.from_array(values, ["A", "B"], ["u", "v"])
+    shuffled = replace(
+        results,
+        **{
+            name: getattr(results, name)[np.random.default_rng(0).permutation(len(results.values))]
+            for name in ("values", "algorithm_codes", "problem_codes")
+        },
+    )
+    assert [each.run_counts(each.slices[0]).tolist() for each in (results, shuffled)] == [[2, 3, 1]] * 2

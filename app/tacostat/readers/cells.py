@@ -15,7 +15,7 @@ from tacostat.work_budget import checked, checkpoint
 
 # NumPy compares with plain integers several times faster than with members of an enumeration.
 EMPTY, MISSING, WORD, NUMBER, PERCENT, DECORATED, GROUPED, SERIES, AMBIGUOUS, UNIT = map(int, Kind)
-_STEP = 250_000
+_STEP = 2**16
 _FEW_ROWS = 64
 
 Counts = NDArray[np.signedinteger]
@@ -99,9 +99,9 @@ class Cells:
     def where(self, keep: Mask) -> Self:
         if keep.all():
             return self
-        rows = np.flatnonzero(keep)
-        unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
-        return self.take(slice(rows[0], rows[-1] + 1) if unbroken else rows)
+        first = int(keep.argmax())
+        stretch = slice(first, first + int(np.count_nonzero(keep)))
+        return self.take(stretch if keep[stretch].all() else np.flatnonzero(keep))
 
     def row_texts(self, row: int) -> list[str]:
         return list(map(self._text, self.codes[row].tolist(), self.values[row].tolist()))

@@ -1,6 +1,7 @@
 """Find the tables in a sheet: their titles, header rows and bodies."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -325,7 +326,7 @@ def _is_numeric_header(cells: Cells, row: int, numeric: Mask) -> bool:
 
 def _copies_of_header(cells: Cells, body: Cells, table: Table) -> Mask:
     """A header with numbers in it recurs where files were joined end to end."""
-    row = int(np.searchsorted(cells.rows, table.header_rows[-1][0]))
+    row = bisect_left(cells.rows, table.header_rows[-1][0])
     if not (cells.kinds[row] >= NUMBER).any() or not (cells.kinds[row] == WORD).any():
         return np.zeros(len(body), dtype=bool)
     return np.asarray((body.codes == cells.codes[row]).all(axis=1))

@@ -61,7 +61,9 @@ class Cube:
 
         def spread(column: NDArray[Any], blank: float) -> NDArray[Any]:
             if indices is None:
-                return column[entries].reshape(shape).copy()
+                block = np.ascontiguousarray(column[entries]).reshape(shape)
+                block.flags.writeable = False  # It may share the memory of the results.
+                return block
             block = np.full(shape, blank, dtype=column.dtype)
             block.ravel()[indices] = column[entries]
             return block
@@ -125,7 +127,9 @@ class Cube:
     def means(self) -> Floats:
         if self.values.shape[2] == 1:
             return self.values[..., 0]
-        filled = self._filled(self.values)
+        filled = (
+            self.values if self.counts.sum() == self.values.size else np.where(np.isnan(self.values), 0, self.values)
+        )
         with np.errstate(all="ignore"):
             means: Floats = filled.sum(axis=2) / self.counts
             # Near 1e308 the sum overflows though the mean does not.
@@ -143,17 +147,14 @@ class Cube:
         with np.errstate(all="ignore"):
             # Halved and scaled, because the square of an error such as 2e175 overflows.
             scale = np.maximum(highest / 2 - self.means / 2, self.means / 2 - lowest / 2)
-            centred = self.values / 2
-            centred -= self.means[..., None] / 2
-            centred /= scale[..., None]
-            squares = self._filled(np.square(centred, out=centred)).sum(axis=2)
+            squares = np.empty(scale.shape)
+            for own, runs in enumerate(self.values):  # One algorithm's runs stay in the processor's cache.
+                centred = (runs / 2 - self.means[own, :, None] / 2) / scale[own, :, None]
+                centred[np.isnan(runs)] = 0
+                squares[own] = np.einsum("ij,ij->i", centred, centred)
             deviations = 2 * np.sqrt(squares / (self.counts - 1)) * scale
         defined = (self.counts > 1) & np.isfinite(self.means)
         return np.where(defined, np.where(lowest == highest, 0.0, deviations), np.nan)
-
-    def _filled(self, by_run: Floats) -> Floats:
-        """Put 0 where there is no run."""
-        return by_run if self.counts.sum() == by_run.size else np.where(np.isnan(self.values), 0.0, by_run)
 
     @cached_property
     def medians(self) -> Floats:

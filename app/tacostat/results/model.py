@@ -199,10 +199,15 @@ class Results:
     def run_counts(self, part: Slice) -> NDArray[np.intp]:
         """Count the values of each algorithm on each problem in one slice, leaving out the cells with none."""
         entries = self.entries(part)
-        cells = np.multiply(self.algorithm_codes[entries], len(self.problems), dtype=np.intp)
-        cells += self.problem_codes[entries]
-        gaps = np.isnan(self.values[entries])
-        counts = np.bincount(cells[~gaps] if gaps.any() else cells)
+        algorithms, problems, values = self.algorithm_codes[entries], self.problem_codes[entries], self.values[entries]
+        # The runs of a cell mostly follow one another, so stretches are counted instead of values.
+        changes = (algorithms[1:] != algorithms[:-1]) | (problems[1:] != problems[:-1])
+        starts = np.flatnonzero(np.append(np.ones(min(len(values), 1), dtype=bool), changes))
+        cells = np.multiply(algorithms[starts], len(self.problems), dtype=np.intp) + problems[starts]
+        lengths = np.diff(starts, append=len(values))
+        if (gaps := np.isnan(values)).any():
+            lengths -= np.add.reduceat(gaps, starts, dtype=np.intp)
+        counts = np.bincount(cells, lengths).astype(np.intp)
         return counts[counts > 0]
 
     def slices_by_algorithm(self) -> dict[str, list[Slice]]:

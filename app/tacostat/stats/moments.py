@@ -21,13 +21,17 @@ class Moments:
     @classmethod
     def of(cls, values: Floats) -> Self:
         """Compute the moments along the last axis, where NaN stands for no value."""
-        count = np.count_nonzero(~np.isnan(values), axis=-1)
+        gaps = np.isnan(values)
+        count = values.shape[-1] - np.count_nonzero(gaps, axis=-1)
         lowest, highest = np.fmin.reduce(values, axis=-1), np.fmax.reduce(values, axis=-1)
         unit = binary_unit(np.maximum(np.abs(lowest), np.abs(highest)))
         with np.errstate(all="ignore"):
             scaled = values / unit[..., None]
-            mean = np.nansum(scaled, axis=-1) / count
-            deviation = np.sqrt(np.nansum(np.square(scaled - mean[..., None]), axis=-1) / (count - 1)) * unit
+            scaled[gaps] = 0
+            mean = scaled.sum(axis=-1) / count
+            scaled -= mean[..., None]
+            scaled[gaps] = 0
+            deviation = np.sqrt(np.square(scaled, out=scaled).sum(axis=-1) / (count - 1)) * unit
         defined = (count > 1) & np.isfinite(mean) & np.isfinite(deviation)
         deviation = np.where(rounded(lowest) == rounded(highest), 0.0, deviation)
         return cls(np.asarray(count), np.asarray(mean * unit), np.where(defined, deviation, np.nan))

@@ -65,7 +65,7 @@ class _Job:
         self.is_abandoned = False
         self.seconds = 0.0
         self._lanes = lanes
-        self._is_heavy = False
+        self.is_heavy = False
         self._clock = self._next_check = self._next_trim = self._spared_until = 0.0
 
     def run(self, work: Callable[[], Answer], is_large: Callable[[], bool]) -> Answer:
@@ -76,12 +76,13 @@ class _Job:
                 self._require_client()
                 if is_large():
                     self._enter_heavy_lane()
+                    release_memory()  # What short jobs left would add to this one's peak.
                 return work()
         except _AbandonedError:
             raise ClientDisconnect from None
         finally:
             self._lanes.running.discard(self)
-            if self._is_heavy:
+            if self.is_heavy:
                 self._lanes.heavy_turns.release()
                 self._lanes.heavy_places.get_nowait()
 
@@ -92,10 +93,10 @@ class _Job:
         self.count(self._clock - before)
         if self.seconds >= self._spared_until:
             self._require_time(ahead)
-            if self.seconds + ahead > LONG_SECONDS and not self._is_heavy:
+            if self.seconds + ahead > LONG_SECONDS and not self.is_heavy:
                 self._enter_heavy_lane()
             self._give_way(self._clock - before)
-        if self._is_heavy and self.seconds >= self._next_trim:
+        if self.is_heavy and self.seconds >= self._next_trim:
             # Receiving a large upload leaves holes in the heap, and so does each stage of reading it.
             trim_heap()
             self._next_trim = self.seconds + _TRIM_SECONDS
@@ -127,7 +128,7 @@ class _Job:
     @property
     def _length(self) -> int:
         """0 for a job that is short so far, 2 for one in the heavy lane, and 1 for those between."""
-        return 2 if self._is_heavy else int(self.seconds > _SHORT_SECONDS)
+        return 2 if self.is_heavy else int(self.seconds > _SHORT_SECONDS)
 
     def _enter_heavy_lane(self) -> None:
         try:
@@ -142,7 +143,7 @@ class _Job:
         except _AbandonedError:
             self._lanes.heavy_places.get_nowait()
             raise
-        self._is_heavy = True
+        self.is_heavy = True
         self._lanes.running.add(self)
 
 
@@ -181,7 +182,7 @@ class Admission:
         try:
             return await answer
         finally:
-            if job.seconds > _SHORT_SECONDS:
+            if job.seconds > _SHORT_SECONDS or job.is_heavy:
                 # Later, so that the answer does not wait for it and the request's own memory is free by then.
                 loop = asyncio.get_running_loop()
                 loop.call_later(_POLL_SECONDS, loop.run_in_executor, None, release_memory)

@@ -227,7 +227,7 @@ def _allowing_for_spreads(
     strictest_level = alpha / (len(p_values) * math.comb(len(rivals) + 1, 2))
     problems, columns = np.nonzero((p_values <= alpha) & (highest > strictest_level))
     runs, raised = comparison.runs, p_values.copy()
-    for part in batches(len(problems), runs.shape[-1], _BATCH_VALUES):
+    for part in batches(len(problems), runs.shape[-1]):
         at = problems[part], columns[part]
         of_rivals, of_control = runs[np.array(rivals)[at[1]], at[0]], runs[control, at[0]]
         checked = unequal_spreads_p_values(comparison.sign * of_rivals, comparison.sign * of_control, superiority[at])
