@@ -49,7 +49,20 @@ def test_a_clear_lead_of_five_runs_is_claimed_whatever_the_spreads(first, second
 def test_the_single_test_withholds_the_same_lead():
     frame, options = {"A": WIDE, "B": NARROW}, {"axes": "run", "direction": "min"}
     assert [lead["depends_on"] for lead in run_test("mann-whitney", frame, **options).withheld] == ["spreads"]
-    assert [claim["better"] for claim in run_test("mann-whitney", frame, method="classic", **options).claims] == ["A"]
+    settled = run_test("mann-whitney", frame, method="classic", **options)
+    assert [claim["better"] for claim in settled.claims] == ["A"] and "reports" not in settled.conclusion
+    assert "allowing for unequal spreads, does not show" in run_test("dunn", frame, **options).conclusion
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "direction"),
+    [
+        ([7542] * 30, [7542] * 20 + [7547, 7549, 7560, 7565, 7571, 7590, 7602, 7618, 7657, 8400], "min"),
+        ([0.951, 0.952, 0.953, 0.954, 0.955], [0.941, 0.932, 0.925, 0.913, 0.502], "max"),
+    ],
+)
+def test_a_rivals_worst_runs_do_not_weaken_a_lead(first, second, direction):
+    assert [claim.better for claim in report_of("runs", runs_of(first, second), direction=direction).claims] == ["A1"]
 
 
 def test_false_claims_stay_near_alpha():

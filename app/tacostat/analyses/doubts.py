@@ -32,14 +32,14 @@ DOUBT_CAUSES: dict[Doubt, str] = {
     "runs": "it does not hold on means of equally many runs",
     "digits": "it could come from rounding, in the digits to which the values were printed or computed",
     "units": "it depends on the units of the problems: it does not hold on relative differences",
-    "spreads": "it could come from the unequal spreads of the runs, which the Mann-Whitney test does not allow for",
+    "spreads": "it does not hold once the Mann-Whitney tests allow for the unequal spreads of the runs",
 }
 DOUBT_REMEDIES: dict[Doubt, str] = {
     "gaps": "Set missing=skip if the gaps were not run, or missing=worst if they are failures.",
     "runs": "Give all algorithms the same number of runs, or set aggregate=median.",
     "digits": "Set tolerance=0 if all values are exact.",
     "units": "Set differences=absolute if all problems share one unit, or differences=relative if they do not.",
-    "spreads": "Add runs, or set method=classic to rely on that test alone.",
+    "spreads": "Add runs, or set method=classic to rely on the plain tests.",
 }
 
 

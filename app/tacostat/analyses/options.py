@@ -100,7 +100,10 @@ class EveryMilestoneOptions(ReportOptions):
 Alpha = Annotated[float, Field(gt=0, lt=1, title="Significance level", description="The significance level α.")]
 Method = Annotated[
     Literal["auto", "classic"],
-    Field(description="auto gives exact p-values wherever they matter; classic gives those of R and Tacolab."),
+    Field(
+        description="auto gives exact p-values wherever they matter; classic gives those of R and Tacolab, "
+        "with no check for unequal spreads."
+    ),
 ]
 Differences = Annotated[
     Literal["auto", "absolute", "relative"],

@@ -39,7 +39,7 @@ class _ReportTests:
     """The same under each doubt in turn."""
 
     @classmethod
-    def of(cls, selection: Selection, alpha: float, rho: float | None) -> Self:
+    def of(cls, selection: Selection, alpha: float, rho: float | None, *, spreads: bool) -> Self:
         comparison = selection.comparison
         size = len(comparison.algorithms)
         if selection.source.problem is None:
@@ -57,6 +57,10 @@ class _ReportTests:
                     advantage[row, tests.rivals], plain[row, tests.rivals] = tests.advantage[0], tests.p_values[0]
                     for doubt, p_values in tests.checks.items():
                         checks.setdefault(doubt, np.zeros((size, size)))[row, tests.rivals] = p_values[0]
+            if not spreads:
+                checks.pop("spreads", None)
+            elif "spreads" in checks and (checks["spreads"] > [plain, *checks.values()][-2]).any():
+                name += ", allowing for unequal spreads,"
         ahead = advantage > 0
         return cls(name, np.where(ahead, plain, 1), {doubt: np.where(ahead, p, 1) for doubt, p in checks.items()})
 
@@ -110,7 +114,9 @@ def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answ
     request, names = answer.request, selection.comparison.algorithms
     # The reports' tests are two-sided, and a one-sided test or a posterior probability looks at one tail.
     alpha = answer.context.alpha * (1 if request.side == "two-sided" and not answer.result.probabilities else 2)
-    tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None))
+    tests = _ReportTests.of(
+        selection, alpha, getattr(request, "rho", None), spreads=getattr(request, "method", "") != "classic"
+    )
     claims = [replace(claim, scope=selection.comparison.scope, problem=selection.source.problem) for claim in claims]
     doubts = {claim: _doubt(claim, answer, selection, tests, alpha) for claim in claims}
     withheld = [Withheld(claim, doubt, DOUBT_CHOICES[doubt]) for claim, doubt in doubts.items() if doubt]
@@ -149,8 +155,7 @@ def _doubt(claim: Claim, answer: Answer, selection: Selection, tests: _ReportTes
     if is_significant(tests.p_values[pair], alpha):
         failed = next((doubt for doubt, p in tests.checks.items() if not is_significant(p[pair], alpha)), None)
         # Unequal spreads are a fault of the rank-sum test, and say nothing against another.
-        is_checked = isinstance(answer.request, RankSumRequest) and answer.request.method != "classic"
-        return None if failed == "spreads" and not is_checked else failed
+        return None if failed == "spreads" and not isinstance(answer.request, RankSumRequest) else failed
     across = selection.source.problem is None
     if _has_widened_ties(comparison, pair, across=across):
         return "digits"

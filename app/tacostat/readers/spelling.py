@@ -70,7 +70,7 @@ _UNITS = {
 """In seconds, or in megabytes."""
 _AMOUNT = rf"(\d+(?:\.\d+)?(?:e[-+]?\d+)?) ?({'|'.join(sorted(_UNITS, key=len, reverse=True))})"
 _AMOUNTS = re.compile(rf"(?:{_AMOUNT} ?){{1,3}}(?:(?:±|\+/-) ?[\d.]+ ?[^\W\d]*)?")
-_LAST_WORD = re.compile(r"[ _(\[]([^\W_]+)[)\]]?$")
+_BRACKETED = re.compile(r"[(\[](\w+)[)\]]$")
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):|(?=.*\.))([0-5]?\d):([0-5]\d(?:\.\d+)?)")
 _TIME_OF_DAY = re.compile(r"(?!00)[0-2]\d:\d\d:")
 _TYPOGRAPHY = str.maketrans("−–－＋．，％（）’", "---+.,%()'")
@@ -203,9 +203,9 @@ def amount_in(text: str) -> tuple[float, float] | None:
     return (sum(number * size for number, size in parts), 1) if parts[1:] else parts[0]
 
 
-def unit_at_end(header: str) -> tuple[str, float] | None:
-    """Return the unit of `time (ms)` or `time_ms`, and its size in seconds or megabytes. `m` may be metres."""
-    match = _LAST_WORD.search(header[-20:])
+def unit_in_brackets(header: str) -> tuple[str, float] | None:
+    """Return the unit of `time (ms)`, and its size in seconds or megabytes. `m` may be metres."""
+    match = _BRACKETED.search(header[-20:])
     return (match[1], _UNITS[match[1]]) if match and match[1] in _UNITS and match[1] != "m" else None
 
 

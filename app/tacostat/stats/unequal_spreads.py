@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from tacostat.stats.moments import Moments
+from tacostat.stats.moments import Moments, row_medians
 from tacostat.stats.parametric import independent_t_tests
 from tacostat.stats.ties import Floats
 
@@ -11,6 +11,8 @@ from tacostat.stats.ties import Floats
 _SMALLEST_SHARE = 1e-12
 # A variance that is larger by less than this hardly moves the level.
 _INFLATION = 1.05
+# In median absolute deviations. Even five normal values seldom have one that far out.
+_OUTLYING = 15
 
 
 def unequal_spreads_p_values(x: Floats, y: Floats, superiority: Floats) -> Floats:
@@ -19,8 +21,18 @@ def unequal_spreads_p_values(x: Floats, y: Floats, superiority: Floats) -> Float
     One is Welch's test. The other tests `superiority`, P(x > y), with the variance that it has on normal samples of
     these spreads. The p-value is 0 where that variance is about the usual one, or a value is infinite. NaN is no value.
     """
-    scaled = _logarithms_of_one_sign(np.concatenate([x, y], axis=1))
-    of_x, of_y = Moments.of(scaled[:, : x.shape[1]]), Moments.of(scaled[:, x.shape[1] :])
+    x, y = np.split(_logarithms_of_one_sign(np.concatenate([x, y], axis=1)), [x.shape[1]], axis=1)
+    p_values = _p_values(x, y, superiority)
+    # A collapsed run widens the spread only away from the other sample, and must not weaken that one's lead.
+    rows = np.flatnonzero(p_values)
+    side = np.sign(superiority[rows, None] - 0.5)
+    trimmed = _p_values(_without_outliers(x[rows], side), _without_outliers(y[rows], -side), superiority[rows])
+    p_values[rows] = np.minimum(p_values[rows], trimmed)
+    return p_values
+
+
+def _p_values(x: Floats, y: Floats, superiority: Floats) -> Floats:
+    of_x, of_y = Moments.of(x), Moments.of(y)
     welch = independent_t_tests(of_x, of_y, pooled=False)
     by_means = np.where(np.sign(welch.estimate) == np.sign(superiority - 0.5), welch.p_value, 1)
     with np.errstate(invalid="ignore"):
@@ -39,6 +51,12 @@ def share_p_values(share: Floats, trials: Floats) -> Floats:
     """
     wins = np.maximum(share, 1 - share) * trials
     return np.asarray(np.minimum(2 * special.betainc(wins, trials - wins + 1, 0.5), 1))
+
+
+def _without_outliers(rows: Floats, side: Floats) -> Floats:
+    """Blank the values that lie far from their row's median on one side: above it for 1, and below it for −1."""
+    away = side * (rows - row_medians(rows)[:, None])
+    return np.where(away > _OUTLYING * row_medians(np.abs(away))[:, None], np.nan, rows)
 
 
 def _logarithms_of_one_sign(rows: Floats) -> Floats:

@@ -88,21 +88,3 @@ def test_training_sizes_are_no_problems_unasked():
 def test_signs_that_a_name_does_not_allow_leave_the_direction_open(header, values, known):
     results = reading("model,dataset,{}\nA,u,{}\nB,u,{}\nA,v,{}\nB,v,{}".format(header, *values))
     assert (directions_of(results)[header] is not None) == known
-
-
-def test_headers_in_different_units_are_converted():
-    results = reading("instance,A time (s),B time (ms)\nu,1.1,1100\nv,2.5,700")
-    assert runs_of(results) == {"A|u|time": [1.1], "B|u|time": [1.1], "A|v|time": [2.5], "B|v|time": [0.7]}
-    assert noted(results, "s, ms", "converted")
-
-
-def test_bare_units_in_headers_are_asked_about():
-    data = "instance,A (s),B (ms)\nu,1.5,2.25\nv,2.5,3.5"
-    assert sorted(answered(data, "convert").values) == [0.00225, 0.0035, 1.5, 2.5]
-    assert sorted(answered(data, "one unit").values) == [1.5, 2.25, 2.5, 3.5]
-
-
-@pytest.mark.parametrize("header", ["dataset,Net (s),Net (h)", "algorithm,problem,time (s),latency (ms)"])
-def test_sizes_of_models_and_separate_measures_are_not_converted(header):
-    labels = ("u", "v") if header.startswith("dataset") else ("A,u", "B,u")
-    assert sorted(reading(f"{header}\n{labels[0]},1.5,2.25\n{labels[1]},2.5,3.5").values) == [1.5, 2.25, 2.5, 3.5]

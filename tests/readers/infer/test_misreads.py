@@ -340,7 +340,10 @@ def with_one_odd_run(measure, odd):
     return "\n".join([f"algorithm,problem,run,{measure}", *rows])
 
 
-@pytest.mark.parametrize(("measure", "odd"), [("error", "-inf"), ("reward", "inf"), ("accuracy", "999"), ("time", "0")])
+@pytest.mark.parametrize(
+    ("measure", "odd"),
+    [("error", "-inf"), ("reward", "inf"), ("accuracy", "999"), ("time", "0"), ("score", "999"), ("score", "inf")],
+)
 def test_a_result_too_good_to_be_true_may_mark_a_failure(measure, odd):
     data = with_one_odd_run(measure, odd)
     assert answered(data, "failed").failed.tolist() == [False, False, True, False, False, False]
@@ -376,3 +379,26 @@ def test_a_code_in_a_metric_that_is_not_compared_is_not_asked_about():
     with pytest.raises(tacostat.InputError, match="may mark a failed run"):
         tacostat.compare(frame, "mean")
     assert tacostat.compare(frame, "mean", metric="accuracy").findings
+
+
+def test_keel_training_halves_are_left_out_beside_the_test_halves():
+    halves = (("tra", 0.99), ("tst", 0.81))
+    rows = (f"{data}-10-{n}{half},{x},{x - n / 50}" for data in ("iris", "wine") for n in (1, 2) for half, x in halves)
+    results = reading("\n".join(["dataset,C45,KNN", *rows]))
+    assert (results.problems, results.values.max()) == (("iris", "wine"), 0.81)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "dataset,SVM,KNN\nD1,0.9,0.8\nD2,0.7,0.6\nD3,0.85,0.75",
+        "dataset,SVM,KNN\nd2,0.9,0.8\nd3,0.7,0.6\nd5,0.85,0.75",
+    ],
+)
+def test_numbered_data_sets_are_no_dimensions(data):
+    results = reading(data)
+    assert (len(results.problems), results.dimensions) == (3, [])
+
+
+def test_columns_that_may_be_numbered_data_sets_are_asked_about():
+    assert answered("algorithm,D1,D2,D3\nSVM,0.9,0.7,0.85\nKNN,0.8,0.6,0.75", "Problems").problems == ("D1", "D2", "D3")

@@ -191,7 +191,7 @@ def withheld_run_findings(tests: ControlTests, *, advice: bool = True) -> list[s
         sides = {"ahead": np.count_nonzero(leads > 0), "behind": np.count_nonzero(leads < 0)}
         found = listing(f"{side} in {counted(int(count), 'test')}" for side, count in sides.items() if count)
         sentences.append(
-            f"On the runs that there are, {tests.control_name} comes out {found} (on {problems}), but that is not "
+            f"On these runs, {tests.control_name} comes out {found} (on {problems}), but that is not "
             f"claimed, since {cause}.{f' {remedy}' * advice}"
         )
     return sentences

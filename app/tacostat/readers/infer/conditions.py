@@ -1,27 +1,21 @@
 """Columns that are not compared, but say whether the values can be: their unit, their direction and their budget."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tacostat.errors import Choice
-from tacostat.readers.cells import converted
 from tacostat.readers.containers.grid import Codes, Floats
 from tacostat.readers.infer.columns import column_key
-from tacostat.readers.infer.draft import BY_USER, Draft, Facet, combined, splits
+from tacostat.readers.infer.draft import BY_USER, Draft, Facet, splits
 from tacostat.readers.messages import quoted, some
-from tacostat.readers.spelling import unit_at_end
 from tacostat.readers.vocabulary import (
     direction_of_label,
     is_budget_header,
     is_direction_header,
-    is_effort,
     is_evaluations_header,
     is_unit_header,
 )
 from tacostat.results.direction import is_objective_value
 
-_HEADER_UNITS = "header units"
 # A last generation overshoots the budget a little.
 _SAME_BUDGET = 1.1
 
@@ -67,39 +61,11 @@ def _differ(groups: Codes, budgets: Floats) -> bool:
 
 def check_units_and_directions(draft: Draft) -> None:
     """Heed a column that gives each row's unit, or says whether its problem is minimised or maximised."""
-    _convert_units_of_headers(draft)
     for facet in draft.with_role("ignored"):
         if is_unit_header(facet.header) and facet.reason != BY_USER:
             _check_units(draft, facet)
         elif is_direction_header(facet.header) and not draft.down("metric") and _has_objective(draft):
             _read_direction(draft, facet)
-
-
-def _convert_units_of_headers(draft: Draft) -> None:
-    """Put the columns of one measure in one unit, as `A time (s)` and `B time (ms)` are not."""
-    headers = [draft.stack.header(column) for column in draft.columns]
-    units = {position: unit for position, header in enumerate(headers) if (unit := unit_at_end(header))}
-    if len(units) < 2:
-        return
-    kept_apart = (facet.codes for facet in draft.with_role("metric", "problem") if facet.across)
-    groups, sizes = combined(kept_apart, len(headers))[list(units)], np.array([size for _, size in units.values()])
-    if not splits(groups, sizes) or draft.stated.left_out([_HEADER_UNITS]):
-        return
-    names = list(dict.fromkeys(name for name, _ in units.values()))
-    measures = [name for facet in draft.with_role("metric") for name in facet.names]
-    are_efforts = all(is_effort(headers[position]) for position in units) or any(map(is_effort, measures))
-    if not are_efforts and not draft.stated.keeps(_HEADER_UNITS):
-        if all(len(name) == 1 for name in names):
-            return  # `(s)` and `(h)` are sizes of a model.
-        choices = [
-            Choice("Yes: convert them", {"keep": [_HEADER_UNITS]}),
-            Choice("No: the values are in one unit", {"leave_out": [_HEADER_UNITS]}),
-        ]
-        draft.ask(f"Are {some(names)} the units of the columns?", choices, f'Keep or leave out "{_HEADER_UNITS}".')
-    columns = [draft.columns[position] for position in units]
-    draft.body = replace(draft.body, values=draft.body.values.copy())
-    draft.body.values[:, columns] = converted(draft.body.values[:, columns], sizes)
-    draft.note(f"the columns have different units ({some(names)}), and were converted to seconds and megabytes.")
 
 
 def _check_units(draft: Draft, facet: Facet) -> None:

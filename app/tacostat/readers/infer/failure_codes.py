@@ -8,6 +8,7 @@ from tacostat.readers.containers.grid import Floats, Mask
 from tacostat.readers.infer.draft import Draft, combined
 from tacostat.readers.vocabulary import are_functions, is_effort, stated_direction
 from tacostat.results import known_direction
+from tacostat.results.direction import look_like_accuracies
 from tacostat.results.names import metric_key
 
 _LARGE_COST = 100
@@ -29,7 +30,7 @@ def _candidates(draft: Draft) -> Iterator[tuple[str, Mask]]:
     axis = None if one_measure else 0
     if lowest == -np.inf:
         yield "-inf", (values == lowest) & ~_gains(draft)
-    if highest >= 999 and (gains := _gains(draft)).any():
+    if highest >= 999 and (gains := _gains(draft) | _unnamed_scores(draft, values)).any():
         yield "inf", (values == np.inf) & gains
         for code in (999, 9_999, 99_999, 999_999):
             if (coded := (values == code) & gains).any():
@@ -60,6 +61,14 @@ def _gains(draft: Draft) -> Mask:
     if draft.directions.get(None) == "max":
         return np.ones((1, 1), dtype=bool)
     return _of_measures(draft, lambda name: (stated_direction(name) or known_direction(name[:100])) == "max")
+
+
+def _unnamed_scores(draft: Draft, values: Floats) -> Mask:
+    """Mark the one measure whose name gives no direction, if its values under 999 look like accuracies."""
+    names = [name[:100] for facet in draft.with_role("metric") for name in facet.names]
+    sample = values[:1_000, :200]
+    is_open = len(names) < 2 and not any(map(known_direction, names)) and not draft.directions
+    return np.full((1, 1), is_open and look_like_accuracies(sample[sample < 999]))
 
 
 def _are_far_from_0(values: Floats, marked: Mask) -> bool:

@@ -37,9 +37,10 @@ _MOST_LABELS = 20_000
 _LEAST_DIMENSION = 10
 _DENSITY = 0.55
 _SEPARATOR = re.compile(r"(?:[ _:,~|@/-]|(?<!\d)\.|\.(?!\d))+|(?<=\S)(?=[(\[])")
+_KEEL_FOLD = re.compile(r"-\d+(?:dobscv)?-(\d+)(tst|tra)(?:\.dat)?$")
 _RUN = re.compile(
     r"(?<![^\W_])(?:fold\d+\.rep\d+|(?:run|seed|trial|rep|repeat|fold|split|resample|ejecuci[oó]n|semilla)[ _=-]?\d+)"
-    r"(?![^\W_])|-\d+(?:dobscv)?-(\d+)(?:tst(?:\.dat)?$|(?=tra\b))",
+    rf"(?![^\W_])|{_KEEL_FOLD.pattern}",
     re.I,
 )
 _FUNCTION = re.compile(r"(?<![^\W_])(?:f|func|function)[ _]?(\d{1,4})(?![^\W_])", re.I)
@@ -87,6 +88,8 @@ def _with_owners(names: list[str]) -> list[list[str]]:
 
 def split_labels(draft: Draft) -> None:
     """Replace each facet whose labels are made of parts by a facet for each part."""
+    for facet in draft.facets:
+        _drop_training_folds(draft, facet)
     facets = []
     for facet in draft.facets:
         if facet.kind not in ("column", "cell") and (role := draft.stated.role([facet.key], draft.stack.name)):
@@ -101,6 +104,14 @@ def split_labels(draft: Draft) -> None:
                 part.settle(role, BY_USER)
         facets += parts
     draft.facets = facets
+
+
+def _drop_training_folds(draft: Draft, facet: Facet) -> None:
+    """KEEL names a fold's halves `iris-10-1tra` and `iris-10-1tst`. Only the test half is a result."""
+    if facet.role != "ignored" and facet.varies and (matches := _search_all(_KEEL_FOLD.search, facet.names)):
+        training = [match.string for match in matches if match[2] == "tra"]
+        if len(training) < len(matches):
+            draft.leave_out(facet, training, "these are the training halves of the folds", always=True)
 
 
 def _parts(draft: Draft, facet: Facet) -> list[Facet]:
@@ -156,8 +167,12 @@ def _dimensions(draft: Draft, facet: Facet, texts: list[str]) -> Found:
     numbers = [dimension_in(text) or 0 for text in texts] if matches else [0]
     if not all(numbers):
         return None
-    rests = list(map(_without, matches))
-    plainly = not any(rests) or facet.kind == "title" or "dim" in matches[0][0].lower()
+    rests, spelt = list(map(_without, matches)), "dim" in matches[0][0].lower()
+    # Papers number their data sets D1, D2, D3.
+    counted = 1 in numbers or (facet.role == "problem" and max(numbers) < _LEAST_DIMENSION)
+    if counted and not spelt and not any(rests) and not texts[0][0].isdecimal():
+        return None
+    plainly = not any(rests) or facet.kind == "title" or spelt
     if not plainly and max(numbers) < (_LEAST_DIMENSION if len(set(numbers)) == 1 else 5):
         return None
     if not facet.in_context and any(rests) and (len(set(numbers)) == 1 or len(set(rests)) == len(rests)):

@@ -19,6 +19,7 @@ from tacostat.readers.infer import (
     structure,
 )
 from tacostat.readers.infer.draft import Draft, NothingLeftError, Surroundings
+from tacostat.readers.infer.header_units import convert_header_units
 from tacostat.readers.infer.name_checks import check_names
 from tacostat.readers.infer.numeric_labels import find_numeric_labels
 from tacostat.readers.infer.roles import settle_roles
@@ -84,3 +85,4 @@ def infer(draft: Draft, settings: Settings) -> None:
     runs.check_runs(draft)
     statuses.read_statuses(draft)
     cell_checks.check_cells(draft)
+    convert_header_units(draft)

@@ -86,6 +86,9 @@ def _within_problems(plan: Plan, settings: list[Setting], *, throughout: bool) -
     yield f" the {noun}s, compared by "
     yield from _run_test(plan, settings)
     yield ". "
+    if any(setting.run_tests and "spreads" in setting.run_tests.checks for setting in settings):
+        yield "Where unequal spreads raise the variance of that test, a lead must also hold with the larger variance "
+        yield from ("or in Welch's test ", cite("welch1947"), ". ")
     sizes = np.max([setting.run_tests.family_p_values.shape for setting in settings if setting.run_tests], axis=0)
     axes = ("problems", "rivals" if plan.options.control else "pairs of algorithms")
     if family := [axis for axis, size in zip(axes, sizes, strict=True) if size > 1]:
