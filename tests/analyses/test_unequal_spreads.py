@@ -84,3 +84,11 @@ def test_the_variance_is_that_of_normal_samples():
     x, y = stats.zscore(wide[:1], axis=1, ddof=1) * 4, stats.zscore(narrow[:1], axis=1, ddof=1)
     found = unequal_spreads_p_values(x, y, np.array([0.62]))
     assert found == pytest.approx(share_p_values(np.array([0.62]), trials), rel=0.1)
+
+
+def test_a_withheld_lead_is_not_called_no_evidence():
+    values = np.full((2, 2, len(NARROW)), np.nan)
+    values[0, :, : len(WIDE)], values[1] = [WIDE, np.divide(WIDE, 2)], NARROW
+    report = report_of("paper", results_of(values, gaps=False), direction="min")
+    assert (len(report.claims), len(report.withheld)) == (1, 1)
+    assert "no evidence" not in " ".join(finding.text for finding in report.findings)

@@ -135,7 +135,7 @@ def _add_verdicts_of_problems(body: Body, ranks: SignedRanks, full: int, options
 
 def _add_verdicts_of_runs(body: Body, tests: RunTests, precision: int) -> None:
     comparison, name = tests.comparison, tests.control_name
-    better, worse, undecided = tests.tally.tolist()
+    (better, worse, _), undecided = tests.tally.tolist(), tests.undecided.tolist()
     outcomes = list(map(_outcome, better, worse, np.abs(tests.decisions.leads).max(axis=0)))
     tests.record(body)
     effects = np.ma.masked_invalid(tests.superiority).mean(axis=0).filled(np.nan).tolist()

@@ -191,15 +191,15 @@ def withheld_run_findings(tests: ControlTests, *, advice: bool = True) -> list[s
         sides = {"ahead": np.count_nonzero(leads > 0), "behind": np.count_nonzero(leads < 0)}
         found = listing(f"{side} in {counted(int(count), 'test')}" for side, count in sides.items() if count)
         sentences.append(
-            f"On these runs, {tests.control_name} comes out {found} (on {problems}), but that is not "
-            f"claimed, since {cause}.{f' {remedy}' * advice}"
+            f"{tests.control_name} comes out {found} (on {problems}), but that is not claimed, "
+            f"since {cause}.{f' {remedy}' * advice}"
         )
     return sentences
 
 
 def _tally_sentences(tests: ControlTests) -> list[str]:
-    name, rivals, (better, worse, unclaimed) = tests.control_name, tests.rival_names, tests.tally
-    undecided = unclaimed - np.count_nonzero(tests.decisions.leads, axis=0)
+    name, rivals, undecided = tests.control_name, tests.rival_names, tests.undecided
+    better, worse, _ = tests.tally
     if len(rivals) <= NAMES_LISTED:
         counts = np.column_stack([better, worse, undecided, tests.tally.sum(axis=0)]).tolist()
         return [_against(tests, rival, *own) for rival, own in zip(rivals, counts, strict=True)]

@@ -119,6 +119,11 @@ class ControlTests:
         return np.array([np.count_nonzero(self.outcomes == outcome, axis=0) for outcome in (1, -1, 0)])
 
     @property
+    def undecided(self) -> NDArray[np.intp]:
+        """For each rival, the problems with no evidence of a difference. A withheld lead is not among them."""
+        return np.asarray(self.tally[2] - np.count_nonzero(self.decisions.leads, axis=0))
+
+    @property
     def adjustment(self) -> str:
         """For a caption, such as "Holm-adjusted over the 7 rivals within each problem"."""
         if self.family == "whole table" and self.tests > 1:

@@ -115,7 +115,7 @@ def _run_sentences(plan: Plan, setting: Setting, tests: RunTests) -> list[str]:
         sentences.append(
             f"There is no evidence of a difference between {setting.name} and {named(undecided, 'or')} on {on}."
         )
-    if (tests.tally[:2].any(axis=0) & (tests.tally[2] > 0)).any():
+    if (tests.tally[:2].any(axis=0) & (tests.undecided > 0)).any():
         sentences.append("The other tests show no evidence of a difference.")
     if untested := setting.rivals_with("not tested"):
         sentences.append(f"The data allows no test against {named(untested, 'or')}.")
