@@ -19,7 +19,8 @@ SCOPED = [Slice(None, dimension, milestone) for dimension in (10, 30) for milest
 @pytest.mark.parametrize("slices", [[Slice()], SCOPED, [Slice("accuracy"), Slice("IGD")]])
 def test_the_round_trip_keeps_names_scopes_and_values(name, table, slices):
     values = 10 ** np.random.default_rng(0).uniform(-12, 12, (len(slices), 4, 3))
-    values[0, 1, 0], values[-1, 2, 1] = math.inf, math.nan
+    failed = -math.inf if slices[0].metric == "accuracy" else math.inf
+    values[0, 1, 0], values[-1, 2, 1] = failed, math.nan
     results = Results.from_array(values, ["=1+1", "50%&up", "Añil", "MM_OED"], ["iris", "wine, red", "-x"], slices)
     first = report_of("mean", results)
     download = render(first, OutputOptions(format=name, table=table))
