@@ -92,3 +92,17 @@ def test_a_withheld_lead_is_not_called_no_evidence():
     report = report_of("paper", results_of(values, gaps=False), direction="min")
     assert (len(report.claims), len(report.withheld)) == (1, 1)
     assert "no evidence" not in " ".join(finding.text for finding in report.findings)
+
+
+@pytest.mark.parametrize(("worst", "doubt"), [(np.nan, "gaps"), (np.inf, "spreads")])
+def test_blanking_or_failing_the_worst_runs_creates_no_claim(worst, doubt):
+    values = np.array([[[*np.linspace(88.12345, 98.8, 8), worst, worst]], [NARROW[:10]]]).repeat(2, axis=1)
+    values[0, 1, -2:] = 106.5, 113.4
+    report = report_of("runs", results_of(values), direction="min")
+    assert list(report.claims) == []
+    assert {lead.claim.problem: lead.depends_on for lead in report.withheld} == {"F01": doubt, "F02": "spreads"}
+
+
+def test_one_failure_of_the_rival_does_not_end_the_check():
+    report = report_of("runs", runs_of(WIDE, [*NARROW, np.inf]), direction="min")
+    assert (list(report.claims), [lead.depends_on for lead in report.withheld]) == ([], ["spreads"])

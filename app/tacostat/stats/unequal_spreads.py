@@ -19,27 +19,31 @@ def unequal_spreads_p_values(x: Floats, y: Floats, superiority: Floats) -> Float
     """Test [row, value] samples in two ways that allow for their spreads, and give the smaller two-sided p-value.
 
     One is Welch's test. The other tests `superiority`, P(x > y), with the variance that it has on normal samples of
-    these spreads. The p-value is 0 where that variance is about the usual one, or a value is infinite. NaN is no value.
+    these spreads. The p-value is 0 where that variance is about the usual one. NaN is no value.
     """
+    side = np.sign(superiority[:, None] - 0.5)
+    # An infinite value that widens the lead is an outlier. One that goes against it is the widest spread of all.
+    unbounded = np.isneginf(np.concatenate([side * x, -side * y], axis=1)).any(axis=1)
+    fewest = np.minimum(*(np.count_nonzero(~np.isnan(sample), axis=1) for sample in (x, y))).astype(np.float64)
+    x, y = (np.where(np.isinf(sample), np.nan, sample) for sample in (x, y))
     x, y = np.split(_logarithms_of_one_sign(np.concatenate([x, y], axis=1)), [x.shape[1]], axis=1)
     p_values = _p_values(x, y, superiority)
     # A collapsed run widens the spread only away from the other sample, and must not weaken that one's lead.
     rows = np.flatnonzero(p_values)
-    side = np.sign(superiority[rows, None] - 0.5)
-    trimmed = _p_values(_without_outliers(x[rows], side), _without_outliers(y[rows], -side), superiority[rows])
-    p_values[rows] = np.minimum(p_values[rows], trimmed)
-    return p_values
+    trimmed = _without_outliers(x[rows], side[rows]), _without_outliers(y[rows], -side[rows])
+    p_values[rows] = np.minimum(p_values[rows], _p_values(*trimmed, superiority[rows]))
+    return np.where(unbounded, share_p_values(superiority, fewest), p_values)
 
 
 def _p_values(x: Floats, y: Floats, superiority: Floats) -> Floats:
     of_x, of_y = Moments.of(x), Moments.of(y)
     welch = independent_t_tests(of_x, of_y, pooled=False)
     by_means = np.where(np.sign(welch.estimate) == np.sign(superiority - 0.5), welch.p_value, 1)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", divide="ignore"):
         share = np.square(of_x.deviation / np.hypot(of_x.deviation, of_y.deviation))
-    # Two values of x both exceed one of y with the chance ¼ + arcsin(1 − share) / 2π, and likewise for y.
-    variance = (np.arcsin(share) / of_x.count + np.arcsin(1 - share) / of_y.count) / (2 * np.pi)
-    inflated = variance > _INFLATION * (1 / of_x.count + 1 / of_y.count) / 12
+        # Two values of x both exceed one of y with the chance ¼ + arcsin(1 − share) / 2π, and likewise for y.
+        variance = (np.arcsin(share) / of_x.count + np.arcsin(1 - share) / of_y.count) / (2 * np.pi)
+        inflated = variance > _INFLATION * (1 / of_x.count + 1 / of_y.count) / 12
     return np.where(inflated, np.fmin(share_p_values(superiority, 1 / (4 * variance)), by_means), 0)
 
 

@@ -16,6 +16,7 @@ from tacostat.analyses.doubts import PairTest, checked_p_values
 from tacostat.analyses.marks import is_significant
 from tacostat.analyses.phrases import adjustment_text, method_text
 from tacostat.analyses.runs.resampling import overlap_of
+from tacostat.analyses.runs.spreads import with_spreads
 from tacostat.analyses.study import Study
 from tacostat.document import Body
 from tacostat.document.claim import Doubt
@@ -27,7 +28,6 @@ from tacostat.stats.pairs import Pairs, pairs_of
 from tacostat.stats.parametric import corrected_t
 from tacostat.stats.tails import RankMethod
 from tacostat.stats.ties import Floats
-from tacostat.stats.unequal_spreads import share_p_values, unequal_spreads_p_values
 from tacostat.work_budget import expect, track
 
 Family = Literal["each problem", "whole table"]
@@ -200,8 +200,7 @@ def run_tests_of(
         else:
             test = f"Two-sided Mann-Whitney tests ({method_text(found[3][~np.isnan(found[0])] == 1, method)})"
             if method != "classic":
-                p_values = [found[0], *checks.values()][-1]
-                checks["spreads"] = _allowing_for_spreads(comparison, index, rivals, p_values, found[2], alpha)
+                checks = with_spreads(checks, comparison, index, rivals, found[0], found[2], alpha)
         analyses.append(
             RunTests(
                 comparison=comparison,
@@ -220,24 +219,6 @@ def run_tests_of(
             )
         )
     return analyses
-
-
-def _allowing_for_spreads(
-    comparison: Comparison, control: int, rivals: list[int], p_values: Floats, superiority: Floats, alpha: float
-) -> Floats:
-    """Raise the Mann-Whitney p-values, [problem, rival], of the leads that unequal spreads could explain."""
-    counts = comparison.run_counts.astype(np.float64)
-    highest = share_p_values(superiority, np.minimum(counts[control], counts[rivals]).T)
-    # Most leads are so clear that no spreads could matter, under the widest adjustment.
-    strictest_level = alpha / (len(p_values) * math.comb(len(rivals) + 1, 2))
-    problems, columns = np.nonzero((p_values <= alpha) & (highest > strictest_level))
-    runs, raised = comparison.runs, p_values.copy()
-    for part in batches(len(problems), runs.shape[-1]):
-        at = problems[part], columns[part]
-        of_rivals, of_control = runs[np.array(rivals)[at[1]], at[0]], runs[control, at[0]]
-        checked = unequal_spreads_p_values(comparison.sign * of_rivals, comparison.sign * of_control, superiority[at])
-        raised[at] = np.maximum(raised[at], checked)
-    return raised
 
 
 def run_family(
