@@ -1,6 +1,5 @@
 """Measures the false claims and the power of `paper` on disturbed data, and rewrites its table in the manual."""
 
-import argparse
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -8,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from scripts.calibration_page import write_table
+from scripts.trials import standard_error, trials_asked
 from tacostat.analyses.options import ReportOptions
 from tacostat.analyses.pairs.signed_ranks import SignedRanks
 from tacostat.analyses.pairs.verdicts import Verdicts
@@ -201,12 +201,10 @@ def table_row(scenario: Scenario, rates: Rates) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=TRIALS, help="experiments with no effect, and again with one")
-    trials = parser.parse_args().trials
+    trials = trials_asked(__doc__, TRIALS)
     lines = [
         f"All rows disturb the same {trials:,} experiments with no effect, and as many with one.",
-        f"A rate of false claims near α = 5% has a standard error of {(0.0475 / trials) ** 0.5:.1%}.",
+        f"A rate of false claims near α = 5% has a standard error of {standard_error(trials)}.",
         "",
         "| Disturbance | False claims | Classic test | Power | Withheld | Holds on medians | Classic power |",
         "|---|--:|--:|--:|--:|--:|--:|",

@@ -1,12 +1,12 @@
 """Measures how often the intervals of `overall` cover the true value, and rewrites its table in the manual."""
 
-import argparse
 from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
 
 from scripts.calibration_page import write_table
+from scripts.trials import standard_error, trials_asked
 from tacostat.stats.aggregates import AGGREGATES, Resampled, resampled_aggregates, resampled_improvements
 from tacostat.stats.ties import Floats
 
@@ -65,12 +65,10 @@ def coverage(noise: Noise, problems: int, runs: int, trials: int) -> Floats:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=TRIALS, help="experiments in each row")
-    trials = parser.parse_args().trials
+    trials = trials_asked(__doc__, TRIALS)
     lines = [
         f"Each row has {trials:,} experiments, so a coverage near 95% has a standard error of "
-        f"{(0.0475 / trials) ** 0.5:.1%}.",
+        f"{standard_error(trials)}.",
         "",
         f"| Runs are | Problems | Runs | {' | '.join(AGGREGATES)} | Gain in IQM | Improvement |",
         "|---|" + "--:|" * 8,

@@ -1,11 +1,10 @@
 """Measures the false claims and the power of `paper` under unequal spreads, and rewrites its table in the manual."""
 
-import argparse
-
 import numpy as np
 
 from scripts.calibrate_claims import paper_of, results_of
 from scripts.calibration_page import write_table
+from scripts.trials import standard_error, trials_asked
 from tacostat.results import Results
 
 TRIALS = 2000
@@ -32,12 +31,10 @@ def share_with_claim(design: tuple[int, int, float], method: str, lead: float, t
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=TRIALS, help="experiments with no effect, and again with one")
-    trials = parser.parse_args().trials
+    trials = trials_asked(__doc__, TRIALS)
     lines = [
         f"Each figure is of {trials:,} experiments, so a rate near 5% has a standard error of "
-        f"{(0.0475 / trials) ** 0.5:.1%}.",
+        f"{standard_error(trials)}.",
         "",
         "| Runs | Ratio of the deviations | False claims | `method=classic` | Power | Classic power |",
         "|---|--:|--:|--:|--:|--:|",
