@@ -381,8 +381,9 @@ def test_a_code_in_a_metric_that_is_not_compared_is_not_asked_about():
     assert tacostat.compare(frame, "mean", metric="accuracy").findings
 
 
-def test_keel_training_halves_are_left_out_beside_the_test_halves():
-    halves = (("tra", 0.99), ("tst", 0.81))
+@pytest.mark.parametrize(("training", "test"), [("tra", "tst"), ("TRA", "TST")])
+def test_keel_training_halves_are_left_out_beside_the_test_halves(training, test):
+    halves = ((training, 0.99), (test, 0.81))
     rows = (f"{data}-10-{n}{half},{x},{x - n / 50}" for data in ("iris", "wine") for n in (1, 2) for half, x in halves)
     results = reading("\n".join(["dataset,C45,KNN", *rows]))
     assert (results.problems, results.values.max()) == (("iris", "wine"), 0.81)

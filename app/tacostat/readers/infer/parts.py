@@ -37,7 +37,7 @@ _MOST_LABELS = 20_000
 _LEAST_DIMENSION = 10
 _DENSITY = 0.55
 _SEPARATOR = re.compile(r"(?:[ _:,~|@/-]|(?<!\d)\.|\.(?!\d))+|(?<=\S)(?=[(\[])")
-_KEEL_FOLD = re.compile(r"-\d+(?:dobscv)?-(\d+)(tst|tra)(?:\.dat)?$")
+_KEEL_FOLD = re.compile(r"-\d+(?:dobscv)?-(\d+)(tst|tra)(?:\.dat)?$", re.I)
 _RUN = re.compile(
     r"(?<![^\W_])(?:fold\d+\.rep\d+|(?:run|seed|trial|rep|repeat|fold|split|resample|ejecuci[oó]n|semilla)[ _=-]?\d+)"
     rf"(?![^\W_])|{_KEEL_FOLD.pattern}",
@@ -109,7 +109,7 @@ def split_labels(draft: Draft) -> None:
 def _drop_training_folds(draft: Draft, facet: Facet) -> None:
     """KEEL names a fold's halves `iris-10-1tra` and `iris-10-1tst`. Only the test half is a result."""
     if facet.role != "ignored" and facet.varies and (matches := _search_all(_KEEL_FOLD.search, facet.names)):
-        training = [match.string for match in matches if match[2] == "tra"]
+        training = [match.string for match in matches if match[2].lower() == "tra"]
         if len(training) < len(matches):
             draft.leave_out(facet, training, "these are the training halves of the folds", always=True)
 
