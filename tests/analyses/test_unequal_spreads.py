@@ -1,12 +1,13 @@
 """On one problem, a difference in spread alone may not make a winner."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from scripts.calibrate_claims import results_of
 from scripts.calibrate_spreads import share_with_claim
-from tacostat import run_test
+from tacostat import compare, run_test
 from tacostat.stats.unequal_spreads import share_p_values, unequal_spreads_p_values
 from tests.support import report_of
 
@@ -106,3 +107,13 @@ def test_blanking_or_failing_the_worst_runs_creates_no_claim(worst, doubt):
 def test_one_failure_of_the_rival_does_not_end_the_check():
     report = report_of("runs", runs_of(WIDE, [*NARROW, np.inf]), direction="min")
     assert (list(report.claims), [lead.depends_on for lead in report.withheld]) == ([], ["spreads"])
+
+
+def test_classic_lifts_the_check_from_a_single_test_with_gaps_as_from_the_reports():
+    errors = [*WIDE[:4], "NaN", *WIDE[4:7], "NaN", WIDE[7], *NARROW[:10]]
+    frame = pd.DataFrame(
+        {"algorithm": [*"A" * 10, *"B" * 10], "problem": "F1", "run": [*range(10)] * 2, "error": errors}
+    )
+    assert run_test("mann-whitney", frame).claims == compare(frame, "runs").claims == []
+    for found in (run_test("mann-whitney", frame, method="classic"), compare(frame, "runs", method="classic")):
+        assert [claim["better"] for claim in found.claims] == ["A"]

@@ -23,6 +23,7 @@ from tacostat.procedures.from_results import Selection
 from tacostat.stats.adjust import adjusted_p_values
 from tacostat.stats.pairs import pairs_of, square
 from tacostat.stats.ranks import midranks
+from tacostat.stats.tails import RankMethod
 from tacostat.stats.ties import Floats
 
 _PAIRS_NAMED = 6
@@ -30,7 +31,7 @@ _PAIRS_NAMED = 6
 
 @dataclass(frozen=True)
 class _ReportTests:
-    """The reports' default tests of the same algorithms. Matrices are said of the row against the column."""
+    """The reports' tests of the same algorithms. Matrices are said of the row against the column."""
 
     name: str
     p_values: Floats
@@ -39,7 +40,7 @@ class _ReportTests:
     """The same under each doubt in turn."""
 
     @classmethod
-    def of(cls, selection: Selection, alpha: float, rho: float | None, *, spreads: bool) -> Self:
+    def of(cls, selection: Selection, alpha: float, rho: float | None, method: RankMethod) -> Self:
         comparison = selection.comparison
         size = len(comparison.algorithms)
         if selection.source.problem is None:
@@ -52,14 +53,19 @@ class _ReportTests:
             for row, control in enumerate(comparison.algorithms):
                 if has_runs(comparison, row):
                     (tests,) = run_tests_of(
-                        selection.study, [comparison], control, named=True, alpha=alpha, adjust="none", test_share=rho
+                        selection.study,
+                        [comparison],
+                        control,
+                        named=True,
+                        alpha=alpha,
+                        adjust="none",
+                        test_share=rho,
+                        method=method,
                     )
                     advantage[row, tests.rivals], plain[row, tests.rivals] = tests.advantage[0], tests.p_values[0]
                     for doubt, p_values in tests.checks.items():
                         checks.setdefault(doubt, np.zeros((size, size)))[row, tests.rivals] = p_values[0]
-            if not spreads:
-                checks.pop("spreads", None)
-            elif "spreads" in checks and (checks["spreads"] > [plain, *checks.values()][-2]).any():
+            if "spreads" in checks and (checks["spreads"] > [plain, *checks.values()][-2]).any():
                 name += ", allowing for unequal spreads,"
         ahead = advantage > 0
         return cls(name, np.where(ahead, plain, 1), {doubt: np.where(ahead, p, 1) for doubt, p in checks.items()})
@@ -114,9 +120,8 @@ def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answ
     request, names = answer.request, selection.comparison.algorithms
     # The reports' tests are two-sided, and a one-sided test or a posterior probability looks at one tail.
     alpha = answer.context.alpha * (1 if request.side == "two-sided" and not answer.result.probabilities else 2)
-    tests = _ReportTests.of(
-        selection, alpha, getattr(request, "rho", None), spreads=getattr(request, "method", "") != "classic"
-    )
+    method: RankMethod = "classic" if getattr(request, "method", "") == "classic" else "auto"
+    tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None), method)
     claims = [replace(claim, scope=selection.comparison.scope, problem=selection.source.problem) for claim in claims]
     doubts = {claim: _doubt(claim, answer, selection, tests, alpha) for claim in claims}
     withheld = [Withheld(claim, doubt, DOUBT_CHOICES[doubt]) for claim, doubt in doubts.items() if doubt]
