@@ -9,7 +9,7 @@ from scipy import stats
 from tacostat.errors import InputError
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.signed_rank import signed_rank, signed_rank_rows, signed_rank_without_each, smallest_p_value
-from tacostat.stats.ties import column_differences
+from tacostat.stats.ties import Rows
 
 differences = st.lists(st.integers(-5, 5), min_size=1, max_size=10)
 
@@ -39,7 +39,7 @@ def test_batches_equal_single_tests(problems, levels, method):
     matrix = np.random.default_rng(problems).integers(levels, size=(problems, 4)) / 10
     pairs = pairs_of(4)
     matrix[1:3, 0] = np.nan
-    differences = np.concatenate(list(column_differences(matrix, pairs)))
+    differences = np.concatenate(list(Rows.of(matrix.T).differences(pairs)))
     whole = signed_rank_rows([differences], method=method)
     singles = [signed_rank(*matrix[~np.isnan(matrix[:, a])].T[[a, b]], method=method) for a, b in pairs]
     np.testing.assert_allclose(whole.p_value, [single.p_value for single in singles], rtol=1e-12)

@@ -8,7 +8,7 @@ from scipy import stats
 
 from tacostat.stats.pairs import pairs_of
 from tacostat.stats.ranks import midranks, sorted_ranks
-from tacostat.stats.ties import column_differences, difference, rounded
+from tacostat.stats.ties import Rows, difference, rounded
 
 exponents = st.integers(-300, 295)
 digits = st.integers(-(10**11), 10**11)
@@ -51,7 +51,7 @@ def test_equal_values_and_equal_infinities_differ_by_zero():
 
 def test_differences_of_columns_come_in_the_order_of_their_pairs():
     matrix, pairs = np.random.default_rng(0).normal(size=(3000, 7)).round(1), pairs_of(7)
-    batched = np.vstack(list(column_differences(matrix, pairs)))
+    batched = np.vstack(list(Rows.of(matrix.T).differences(pairs)))
     np.testing.assert_array_equal(batched, difference(matrix.T[pairs[:, 0]], matrix.T[pairs[:, 1]]))
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
 from itertools import compress
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.marks import is_best
 from tacostat.analyses.scale import full_score
@@ -19,7 +19,7 @@ from tacostat.stats.digits import ENOUGH_DIGITS, Printing, is_noise, within_roun
 from tacostat.stats.pairs import Pairs, pairs_of
 from tacostat.stats.ranks import midranks
 from tacostat.stats.subsamples import subsample_means
-from tacostat.stats.ties import Floats, rounded
+from tacostat.stats.ties import Floats, Rows, rounded
 
 # Accuracies, as shares or in per cent. Smaller values would lose their digits in fixed point.
 _FIXED_FROM, _FIXED_TO = 0.01, 100
@@ -82,9 +82,14 @@ class Comparison:
         return np.asarray(self.all_present.all(axis=1))
 
     @cached_property
+    def is_complete(self) -> bool:
+        """Whether every algorithm has a value for every problem of the cube."""
+        return not np.count_nonzero(np.isnan(self.all_values))
+
+    @cached_property
     def kept(self) -> Mask:
         """Which of the cube's problems are in `problems`. Beside an upload, none that only stored algorithms have."""
-        if not self.pairwise:
+        if self.is_complete or not self.pairwise:
             return self.complete
         kept = self.complete | (self.all_present.sum(axis=1) > 1)
         uploaded = np.array([name not in self.cube.archived for name in self.algorithms])
@@ -93,17 +98,19 @@ class Comparison:
     @property
     def has_holes(self) -> bool:
         """Whether some algorithm lacks one of `problems`."""
-        return bool((self.kept != self.complete).any())
+        return not self.is_complete and bool((self.kept != self.complete).any())
 
     @cached_property
     def shared(self) -> NDArray[np.intp]:
         """[algorithm, algorithm]: on how many of `problems` both have a value."""
+        if not self.has_holes:
+            return np.full((len(self.algorithms),) * 2, len(self.problems))
         present = self.all_present[self.kept].astype(np.float64)
         return np.asarray(present.T @ present, dtype=np.intp)
 
     @cached_property
     def problems(self) -> tuple[str, ...]:
-        return tuple(compress(self.cube.problems, self.kept))
+        return self.cube.problems if self.is_complete else tuple(compress(self.cube.problems, self.kept))
 
     @cached_property
     def problem_indices(self) -> dict[str, int]:
@@ -147,6 +154,8 @@ class Comparison:
 
         A single value may be a published mean, so it does not count as one run.
         """
+        if self.cube.is_full:
+            return np.zeros((len(self.algorithms),) * 2, dtype=np.intp)
         fewer, unequal = np.minimum.outer(self.usual_runs, self.usual_runs), self.usual_runs[:, None] != self.usual_runs
         return np.asarray(fewer * (unequal & (fewer > 1) & (self.aggregate == "mean")))
 
@@ -160,6 +169,11 @@ class Comparison:
         return np.asarray(self.cube.gaps.any(axis=(1, 2)) & self.gaps_may_be_failures)
 
     @cached_property
+    def doubts_gaps(self) -> bool:
+        """Whether any algorithm is `doubted`."""
+        return not self.cube.is_full and bool(self.doubted.any())
+
+    @cached_property
     def with_gaps_failed(self) -> Self:
         """The same comparison, with every gap counted as a failed run."""
         gaps = self.cube.gaps
@@ -168,17 +182,17 @@ class Comparison:
 
     @cached_property
     def gaps_against_first(self) -> Self:
-        return replace(self, first_gaps_fail=True) if self.doubted.any() else self
+        return replace(self, first_gaps_fail=True) if self.doubts_gaps else self
 
     @cached_property
     def rounding_against_first(self) -> Self:
         """The same with floating-point noise as 0, and with rounding counted against each pair's first, as are gaps."""
-        return replace(self.without_noise, first_gaps_fail=bool(self.doubted.any()), rounding_favoured_first=True)
+        return replace(self.without_noise, first_gaps_fail=self.doubts_gaps, rounding_favoured_first=True)
 
     @cached_property
     def without_noise(self) -> Self:
         """The same comparison with 0 for floating-point noise, and for anything smaller on its problem."""
-        if not (self.may_be_rounded and (noise := is_noise(self.cube.values)).any()):
+        if not (self.may_be_rounded and np.count_nonzero(noise := is_noise(self.cube.values))):
             return self
         sizes = np.abs(self.cube.values)
         values = np.where(sizes <= sizes.max(axis=(0, 2), where=noise, initial=0, keepdims=True), 0, self.cube.values)
@@ -222,7 +236,7 @@ class Comparison:
     @cached_property
     def _order(self) -> Floats:
         """Numbers that order each problem's algorithms, the best lowest."""
-        if not self.cube.failed.any():
+        if not self.cube.has_failures:
             return self.losses
         return midranks(self.losses) + self.all_failure_rates[self.kept]
 
@@ -250,6 +264,23 @@ class Comparison:
     @cached_property
     def losses(self) -> Floats:
         return self.sign * self.values
+
+    @cached_property
+    def loss_rows(self) -> Rows:
+        """[algorithm, problem of the cube], NaN outside `problems`.
+
+        With `first_gaps_fail`, the algorithms follow a second time, with their gaps failed.
+        """
+        losses, last = self.all_values.T, self
+        if self.first_gaps_fail:
+            last = self.with_gaps_failed
+            losses = np.concatenate([losses, last.all_values.T])
+        return Rows.of(self.sign * (losses if last.is_complete else np.where(last.kept, losses, np.nan)))
+
+    @cached_property
+    def customary(self) -> Self:
+        """The same comparison as other tools make it: on the raw differences, with every printed digit exact."""
+        return replace(self, differences="absolute", printing=None) if self.relative or self.printing else self
 
     @cached_property
     def weighable_values(self) -> Floats:
@@ -282,11 +313,9 @@ class Comparison:
     @cached_property
     def close_calls(self) -> NDArray[np.intp]:
         """Rows of [problem, algorithm ahead, algorithm behind], for unequal values that count as tied."""
-        return np.concatenate([np.empty((0, 3), dtype=np.intp), *self._close_calls()])
+        return np.concatenate(list(self._close_calls())) if self.widens_ties else np.empty((0, 3), dtype=np.intp)
 
     def _close_calls(self) -> Iterator[NDArray[np.intp]]:
-        if not self.widens_ties:
-            return
         columns, every = rounded(self.losses.T), pairs_of(len(self.algorithms))
         for batch in batches(len(every), len(self.problems)):
             pairs = every[batch]
@@ -307,14 +336,17 @@ class Comparison:
     def ranks_present(self) -> Floats:
         """Ranks among the algorithms that have each problem. A tie shares out half a rank."""
         ranks = midranks(self._order)
-        problems, ahead, behind = self.close_calls.T
-        np.add.at(ranks, (problems, ahead), 0.5)
-        np.add.at(ranks, (problems, behind), -0.5)
+        if self.widens_ties:
+            problems, ahead, behind = self.close_calls.T
+            np.add.at(ranks, (problems, ahead), 0.5)
+            np.add.at(ranks, (problems, behind), -0.5)
         return ranks
 
     @cached_property
     def ranks(self) -> Floats:
         """Beside a hole, ranks are stretched to those expected among all the algorithms (Prentice 1979)."""
+        if not self.has_holes:
+            return self.ranks_present
         sizes = self.all_present[self.kept].sum(axis=1, keepdims=True)
         return np.asarray(self.ranks_present * ((len(self.algorithms) + 1) / (sizes + 1)))
 

@@ -1,7 +1,7 @@
 """Contrast estimation: the typical gap between every two algorithms."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from tacostat.stats.pairs import pairs_of
 from tacostat.stats.ties import Floats
 
 
-def estimates_table(names: Sequence[str], estimates: Floats, basis: str) -> Table:
+def estimates_table(
+    names: Sequence[str], estimates: Floats, basis: str, style: Style = Style.VALUE, **parts: Any
+) -> Table:
     """Tabulate the estimates. `basis` completes "estimated from the median differences of"."""
     undefined = " A cell is empty where infinite results or gaps leave it undefined." * bool(np.isnan(estimates).any())
     return Table(
@@ -29,16 +31,17 @@ def estimates_table(names: Sequence[str], estimates: Floats, basis: str) -> Tabl
         index=names,
         columns=names,
         data=estimates.tolist(),
-        style=Style.VALUE,
+        style=style,
+        **parts,
     )
 
 
 def contrast_table(comparison: Comparison) -> Table:
     """Estimate each gap on the problems that the pair shares, in the data's units whatever the tests' scale."""
-    size, raw = len(comparison.algorithms), replace(comparison, differences="absolute", printing=None)
+    size, raw = len(comparison.algorithms), comparison.customary
     pairs = pairs_of(size)
     parts = batches(len(pairs), len(comparison.cube.problems), 1 << 20)
     medians = np.concatenate([row_medians(gains(raw, pairs[part])) for part in parts])
     basis = f"{differences_text(raw)}. A {'negative' if comparison.sign > 0 else 'positive'} value favours the row"
-    table = estimates_table(comparison.algorithms, contrasts_of(size, 0 - comparison.sign * medians), basis)
-    return replace(table, scope=comparison.scope, style=comparison.style)
+    estimates = contrasts_of(size, 0 - comparison.sign * medians)
+    return estimates_table(raw.algorithms, estimates, basis, comparison.style, scope=raw.scope)

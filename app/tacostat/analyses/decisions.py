@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.doubts import DOUBT_CAUSES, DOUBT_CHOICES, DOUBT_REMEDIES
 from tacostat.analyses.gaps import gaps_at_fault
-from tacostat.analyses.marks import is_significant, verdict_marks
+from tacostat.analyses.marks import is_significant, marks_of
 from tacostat.document import Body, Claim, Mark, Withheld
 from tacostat.document.claim import Doubt
 from tacostat.stats.ties import Floats
@@ -41,7 +42,7 @@ class Decisions:
     @cached_property
     def strictest(self) -> Floats:
         """The largest p-value under any reading."""
-        return np.asarray(np.maximum.reduce([self.adjusted, *self.checks.values()]))
+        return reduce(np.maximum, self.checks.values(), self.adjusted)
 
     @cached_property
     def outcomes(self) -> NDArray[np.intp]:
@@ -51,6 +52,8 @@ class Decisions:
     @cached_property
     def leads(self) -> NDArray[np.intp]:
         """The same for the claims that are withheld, since a check fails."""
+        if not self.checks:
+            return np.zeros(self.outcomes.shape, dtype=np.intp)
         return self._sides * is_significant(self.adjusted, self.alpha) - self.outcomes
 
     @property
@@ -58,21 +61,26 @@ class Decisions:
         return (self.advantage > 0).astype(np.intp) - (self.advantage < 0)
 
     @cached_property
+    def _marks(self) -> NDArray[np.object_]:
+        return marks_of(self.strictest, self.advantage * (self.leads == 0), self.alpha)
+
+    @cached_property
     def marks(self) -> list[list[Mark | None]]:
         """For a table of the same two dimensions. A withheld claim has no colour."""
-        return verdict_marks(self.strictest, self.advantage * (self.leads == 0), self.alpha)
+        return list(self._marks.tolist())
 
     @property
     def signs(self) -> list[list[str | None]] | None:
         """The sign of each withheld claim, for the same table."""
-        return np.where(self.leads, WITHHELD_SIGN, np.array(None)).tolist() if self.leads.any() else None
+        return (
+            np.where(self.leads, WITHHELD_SIGN, np.array(None)).tolist() if self.checks and self.leads.any() else None
+        )
 
     def in_last_column(self, width: int, rows: Any = slice(None)) -> dict[str, Any]:
         """Give the `marks` and `signs` of a table with a row for each test that `rows` picks, and p-values last."""
-        blanks, leads = [None] * (width - 1), self.leads[rows]
-        marks = verdict_marks(self.strictest[rows][:, None], (self.advantage[rows] * (leads == 0))[:, None], self.alpha)
-        signs = [[*blanks, WITHHELD_SIGN if lead else None] for lead in leads] if leads.any() else None
-        return {"marks": [[*blanks, *mark] for mark in marks], "signs": signs}
+        blanks, leads = [None] * (width - 1), self.leads[rows].tolist()
+        signs = [[*blanks, WITHHELD_SIGN if lead else None] for lead in leads] if any(leads) else None
+        return {"marks": [[*blanks, mark] for mark in self._marks[rows].tolist()], "signs": signs}
 
     @property
     def legend(self) -> str:
@@ -108,10 +116,10 @@ class Decisions:
             body.withheld += (Withheld(claim, doubt, DOUBT_CHOICES[doubt]) for claim in self._claims(leads))
 
     def _claims(self, sides: NDArray[np.intp]) -> Iterator[Claim]:
-        comparison, at = self.comparison, np.nonzero(sides)
-        names, scope = np.array(comparison.algorithms, dtype=object), comparison.scope
-        first, second = (np.broadcast_to(indices, sides.shape)[at] for indices in (self.first, self.second))
-        better, worse = names[np.where(sides[at] > 0, [first, second], [second, first])].tolist()
+        comparison, at, ahead = self.comparison, sides != 0, sides > 0
+        names, scope = comparison.algorithms, comparison.scope
+        better = [names[index] for index in np.where(ahead, self.first, self.second)[at].tolist()]
+        worse = [names[index] for index in np.where(ahead, self.second, self.first)[at].tolist()]
         problems = [None] * len(better)
         if self.problem is not None:
             rows = np.broadcast_to(self.problem, sides.shape)[at]

@@ -10,7 +10,7 @@ from tacostat.analyses.pooled import Pooled, mean_of_layers
 from tacostat.stats.batches import batches
 from tacostat.stats.digits import Printing, grouped
 from tacostat.stats.pairs import Pairs
-from tacostat.stats.ties import Floats, column_differences, difference, headroom, relative_difference, rounded
+from tacostat.stats.ties import Floats, difference, headroom, relative_difference, rounded
 
 _ERROR_AT_THREE_DIGITS = 0.00501
 
@@ -25,21 +25,18 @@ def loss_differences(comparison: Comparison, pairs: Pairs) -> Iterator[Floats]:
         yield from _pooled_differences(comparison, pairs)
         return
     readings = [comparison, comparison.with_gaps_failed] if comparison.first_gaps_fail else [comparison]
-    losses = comparison.sign * np.concatenate([reading.all_values for reading in readings], axis=1)
-    losses[~readings[-1].kept] = np.nan
     columns = pairs + np.array([len(comparison.algorithms), 0]) if comparison.first_gaps_fail else pairs
-    rates = np.hstack([reading.all_failure_rates for reading in readings]).T if comparison.cube.failed.any() else None
-    start = 0
-    scaled = losses if comparison.relative else losses / headroom(losses)
-    for rows in column_differences(scaled, columns, relative=comparison.relative):
+    rates = np.hstack([reading.all_failure_rates for reading in readings]).T if comparison.cube.has_failures else None
+    losses, start = comparison.loss_rows.values, 0
+    for rows in comparison.loss_rows.differences(columns, relative=comparison.relative):
         batch, start = slice(start, start + len(rows)), start + len(rows)
         if comparison.widens_ties:
-            rows[comparison.too_close(losses.T[columns[batch, 0]], losses.T[columns[batch, 1]], pairs[batch])] = 0
+            rows[comparison.too_close(losses[columns[batch, 0]], losses[columns[batch, 1]], pairs[batch])] = 0
         if comparison.rounding_favoured_first:
-            values, errors = losses.T[columns[batch]], comparison.rounding_errors.T[pairs[batch]]
+            values, errors = losses[columns[batch]], comparison.rounding_errors.T[pairs[batch]]
             # Where all runs of the one printed longer end at one value, the other's tie with it is the same optimum.
             longer = np.take_along_axis(pairs[batch], errors.argmin(axis=1), axis=1)
-            errors *= ~((rows == 0) & comparison.converged[np.arange(len(losses)), longer])[:, None]
+            errors *= ~((rows == 0) & comparison.converged[np.arange(losses.shape[1]), longer])[:, None]
             # At two digits the worst case on every problem at once would hide clear leads, so only ties are in doubt.
             errors *= (rows == 0)[:, None] | (errors <= np.abs(values) * _ERROR_AT_THREE_DIGITS)
             _undo_rounding(rows, comparison, pairs[batch], values, errors, relative=comparison.relative)
@@ -87,8 +84,7 @@ def gains(comparison: Comparison, pairs: Pairs) -> Floats:
     """Give the first algorithm's gain over the second, as [pair, problem of the cube], on the comparison's scale."""
     unit = 1 if comparison.relative else headroom(comparison.all_values)
     with np.errstate(over="ignore"):
-        parts = list(loss_differences(comparison, pairs))
-        return np.asarray(0 - unit * np.concatenate(parts))
+        return np.asarray(0 - unit * np.concatenate(list(loss_differences(comparison, pairs))))
 
 
 def as_effect(comparison: Comparison, gain: Floats) -> Floats:

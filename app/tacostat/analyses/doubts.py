@@ -68,10 +68,10 @@ def if_same_side(p_values: Floats, advantage: Floats, claimed: Floats) -> Floats
 
 def _variants(comparison: Comparison, runs: bool) -> Iterator[tuple[Doubt, Comparison, Mask]]:
     """Yield each doubt, the comparison that settles it against a pair's first, and the leads [a, b] in doubt."""
-    if comparison.doubted.any():
+    if comparison.doubts_gaps:
         yield "gaps", comparison.gaps_against_first, np.broadcast_to(comparison.doubted, comparison.shared.shape).T
-    if comparison.rounding_doubted.any():
+    if np.count_nonzero(comparison.rounding_doubted):
         yield "digits", comparison.rounding_against_first, comparison.rounding_doubted
-    if runs and (fewer := comparison.fewer_runs).any():
+    if runs and np.count_nonzero(fewer := comparison.fewer_runs):
         for count in np.unique(fewer[fewer > 0]).tolist():
             yield "runs", comparison.gaps_against_first.with_most_runs(count), fewer == count

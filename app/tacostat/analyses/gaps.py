@@ -41,8 +41,8 @@ def failures_table(comparison: Comparison) -> Table | None:
 
 def treatment_text(comparison: Comparison) -> str:
     """Say how the failed and the missing runs count; empty where there are none."""
-    sentences = ["A failed run counts as the worst possible result."] * bool(comparison.cube.failed.any())
-    if comparison.doubted.any():
+    sentences = ["A failed run counts as the worst possible result."] * comparison.cube.has_failures
+    if comparison.doubts_gaps:
         sentences.append(
             "Missing runs are left out, but a difference is claimed only if it also holds when the winner's missing "
             "runs count as the worst results."
@@ -77,14 +77,16 @@ def gaps_at_fault(comparison: Comparison, winners: Iterable[int]) -> str:
 def gap_notes(comparison: Comparison) -> list[str]:
     """Say what failed, what is missing, and what that leaves out."""
     cube, notes = comparison.cube, []
+    if cube.is_full and comparison.is_complete and not cube.has_failures:
+        return []
     failed = zip(cube.algorithms, cube.failed.sum(axis=(1, 2)).tolist(), strict=True)
     if counts := [f"{count:,} of {name}" for name, count in failed if count]:
         notes.append(f"Failed runs count as the worst possible result: {listing(counts, limit=10)}.")
-    if (cube.gaps & (cube.counts > 0)[..., None]).any() or comparison.doubted.any():
+    if (cube.gaps & (cube.counts > 0)[..., None]).any() or comparison.doubts_gaps:
         lacking = np.flatnonzero(cube.gaps.any(axis=(1, 2))).tolist()
-        check = " A claim must also hold with its winner's gaps as the worst results." * bool(comparison.doubted.any())
+        check = " A claim must also hold with its winner's gaps as the worst results." * comparison.doubts_gaps
         notes.append(f"Gaps are left out: {gaps_text(comparison, lacking)}.{check}")
-    if not comparison.complete.all():
+    if not comparison.is_complete:
         problems = listing(compress(cube.problems, ~comparison.complete), limit=60)
         names = listing(compress(cube.algorithms, cube.counts.min(axis=1) == 0), limit=10, word="or")
         notes.append(

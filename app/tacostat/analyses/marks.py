@@ -9,7 +9,8 @@ from tacostat.stats.ties import rounded
 WEAK_LEVEL = 0.10
 """Tacolab colours at 10%, so p-values between alpha and this get a pale mark."""
 
-_BY_CODE = np.array([None, "best", "better", "worse", "weakly-better", "weakly-worse"], dtype=object)
+_BY_VERDICT = np.array([[None] * 3, [None, "weakly-better", "weakly-worse"], [None, "better", "worse"]], dtype=object)
+_BY_BEST = np.array([None, "best"], dtype=object)
 
 
 def is_best(losses: ArrayLike) -> NDArray[np.bool_]:
@@ -19,7 +20,7 @@ def is_best(losses: ArrayLike) -> NDArray[np.bool_]:
 
 
 def best_marks(best: ArrayLike) -> list[list[Mark | None]]:
-    marks: list[list[Mark | None]] = _BY_CODE[np.asarray(best, dtype=np.intp)].tolist()
+    marks: list[list[Mark | None]] = _BY_BEST[np.asarray(best, dtype=np.intp)].tolist()
     return marks
 
 
@@ -28,13 +29,15 @@ def is_significant(p_values: ArrayLike, alpha: float) -> NDArray[np.bool_]:
     return np.asarray(p_values, dtype=np.float64) <= alpha * (1 + 1e-12)
 
 
+def marks_of(p_values: ArrayLike, advantage: ArrayLike, alpha: float) -> NDArray[np.object_]:
+    """Mark p-values; `advantage` is positive where the cell's subject is the better one."""
+    strength = np.where(is_significant(p_values, alpha), 2, is_significant(p_values, WEAK_LEVEL))
+    return _BY_VERDICT[strength, np.where(np.less(advantage, 0), 2, np.greater(advantage, 0))]
+
+
 def verdict_marks(p_values: ArrayLike, advantage: ArrayLike, alpha: float) -> list[list[Mark | None]]:
-    """Mark a matrix of p-values; `advantage` is positive where the cell's subject is the better one."""
-    side = np.sign(advantage)
-    strength = np.where(is_significant(p_values, alpha), 2, np.where(is_significant(p_values, WEAK_LEVEL), 4, 0))
-    codes = np.where((strength > 0) & (np.abs(side) == 1), strength + (side < 0), 0)
-    marks: list[list[Mark | None]] = _BY_CODE[codes].tolist()
-    return marks
+    """Give the `marks_of` a matrix, for a table."""
+    return list(marks_of(p_values, advantage, alpha).tolist())
 
 
 def starred(flags: ArrayLike) -> list[list[str | None]]:

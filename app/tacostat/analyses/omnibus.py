@@ -58,7 +58,7 @@ def overall_caveat(comparison: Comparison, alpha: float) -> str:
 
     They could not if some pair is claimed to differ, or if algorithms with no gaps and equally many runs do.
     """
-    if not (comparison.doubted.any() or comparison.fewer_runs.any()):
+    if not (comparison.doubts_gaps or np.count_nonzero(comparison.fewer_runs)):
         return ""
     comparison = replace(comparison, pairwise=True)
     ranked = comparison.by_rank if isinstance(comparison, Pooled) else comparison
@@ -70,7 +70,7 @@ def overall_caveat(comparison: Comparison, alpha: float) -> str:
             return ""
     if SignedRanks.of(comparison, "auto").verdicts(alpha).differs.any():
         return ""
-    causes = ["the gaps"] * bool(comparison.doubted.any()) + ["the unequal numbers of runs"] * bool(runs.any())
+    causes = ["the gaps"] * comparison.doubts_gaps + ["the unequal numbers of runs"] * bool(runs.any())
     return f" That is not claimed, since {' or '.join(causes)} could explain it."
 
 
@@ -170,7 +170,7 @@ def leader_finding(comparison: Comparison, test: Overall, precision: int | None)
     leads, rank = is_best(test.mean_ranks), fixed_text(test.mean_ranks.min(), 3 if precision is None else precision)
     if leads.all():
         return f"All algorithms have the same {RANK_NAMES[test.ranking]}, {rank}."
-    ranked = int(np.diagonal(comparison.shared)[leads].min())
+    ranked = int(comparison.shared.diagonal()[leads].min())
     where = f", on {ranked:,} of the {len(comparison.complete):,} problems" * (ranked < len(comparison.complete))
     return f"{holders_text(comparison.algorithms, leads)} the best {RANK_NAMES[test.ranking]}, {rank}{where}."
 

@@ -1,10 +1,10 @@
 """Whether parametric tests are safe. The advice rests on Shapiro and Wilk's test and on Levene's."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 from scipy import special
 
 from tacostat.analyses.comparison import Comparison

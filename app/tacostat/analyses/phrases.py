@@ -35,9 +35,10 @@ def adjustment_text(adjust: Correction, family: str) -> str:
 def method_text(exact: NDArray[np.bool_], method: str) -> str:
     """Say which distribution gave the p-values of a table."""
     approximate = "asymptotic with continuity correction"
-    used = "exact" if exact.all() else approximate
-    if exact.any() and not exact.all():
-        used = f"exact in {counted(int(exact.sum()), 'test')}, {approximate} in {np.count_nonzero(~exact):,}"
+    count = int(np.count_nonzero(exact))
+    used = "exact" if count == exact.size else approximate
+    if 0 < count < exact.size:
+        used = f"exact in {counted(count, 'test')}, {approximate} in {exact.size - count:,}"
     return f"{used}, by R's classic rule" if method == "classic" else used
 
 
@@ -49,7 +50,7 @@ def values_text(comparison: Comparison) -> str:
 def differences_text(comparison: Comparison, control: int | None = None) -> str:
     """Say what the tests of pairs were given, such as "the relative differences of the means on 29 problems"."""
     text = values_text(comparison)
-    if not comparison.complete.all():
+    if not comparison.is_complete:
         shared = comparison.shared[tuple(pairs_of(len(comparison.algorithms), control).T)]
         who = "both have" if len(shared) == 1 else "each pair shares"
         text = f"the {values_noun(comparison)} on the {span_text(shared, 'problem')} that {who}"

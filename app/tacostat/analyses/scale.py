@@ -7,6 +7,7 @@ import numpy as np
 from tacostat.results import Direction
 from tacostat.stats.ties import Floats, rounded
 
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _UNBOUNDED = re.compile(
     r"\b(rewards?|recompensa|returns?|profit|beneficio|gain|ganancia|throughput|speedup|psnr|fitness|objective)\b"
 )
@@ -19,13 +20,13 @@ _TYPICAL_PERCENT = 10
 
 def full_score(values: Floats, direction: Direction, metric: str | None) -> int | None:
     """Give 1 where values[problem, algorithm] are shares, 100 for percentages, and None where they have no bounds."""
+    words = _BETWEEN_WORDS.sub(" ", metric or "").lower()
+    if _UNBOUNDED.search(words) or (direction == "min" and not _RATES.search(words)):
+        return None
     finite = np.where(np.isfinite(values), values, np.nan)
     tops = np.fmax.reduce(finite, axis=1)
     tops = rounded(tops[~np.isnan(tops)])
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", metric or "").lower()
-    if not tops.size or _UNBOUNDED.search(words) or (direction == "min" and not _RATES.search(words)):
-        return None
-    if np.nanmin(finite) < 0 and not _SIGNED.search(words):
+    if not tops.size or (np.count_nonzero(finite < 0) and not _SIGNED.search(words)):
         return None
     if tops.max() <= 1:
         return 1

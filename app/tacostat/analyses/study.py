@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.budgets import (
     at_common_steps,
@@ -172,8 +173,7 @@ class Study:
         gaps = []
         if absent := [name for name in self.results.algorithms if name not in comparison.algorithms]:
             gaps.append(f"Left out for having no results: {listing(absent, limit=30)}.")
-        single = comparison.cube.counts.max(axis=1) == 1
-        if comparison.aggregate == "median" and single.any() and not single.all():
+        if comparison.aggregate == "median" and 0 < (single := comparison.cube.counts.max(axis=1) == 1).mean() < 1:
             names = np.array(comparison.algorithms, dtype=object)[single]
             gaps.append(f"No median can be taken for {listing(names, limit=10)}: each single value is used as given.")
         if comparison.cube.relabelled:
@@ -210,7 +210,7 @@ class Study:
         selected = self._with_milestone(self._at_dimension(self._of_metric(selected)))
         if not selected.measured_slices:
             raise InputError("No results are left to compare. Keep more algorithms or leave out fewer problems.")
-        if folds := getattr(options, "folds", None):
+        if folds := vars(options).get("folds"):
             return replace(selected, design="folds", folds=folds)
         return selected
 

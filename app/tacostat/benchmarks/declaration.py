@@ -1,8 +1,9 @@
 """How a benchmark is declared."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+
+from propcache.api import cached_property
 
 from tacostat.benchmarks.catalogue import Catalogue
 from tacostat.benchmarks.protocol import Protocol

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 from pydantic import BaseModel, ConfigDict
 
 from tacostat.analyses.comparison import Comparison

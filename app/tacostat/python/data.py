@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.errors import InputError, unknown_name
 from tacostat.python.arrays import is_bare, meet_by_labels

@@ -15,6 +15,8 @@ from tacostat.readers.containers.memory import cell_value
 from tacostat.readers.vocabulary import is_measure, role_of
 from tacostat.results.names import are_test_functions
 
+_FEW_ROWS = 100
+
 
 def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) -> Grid:
     """Lay a DataFrame out as a spreadsheet would: a header row for each column level, and the index first.
@@ -124,6 +126,8 @@ def _positions(count: int, labels: "Sequence[pd.Index[Any] | pd.Series[Any]]") -
 
 def _factorised(cells: "pd.Index[Any] | pd.Series[Any]") -> tuple[NDArray[np.intp], list[object]]:
     """Give each cell's position among the distinct ones, or -1 if it is empty. Lists and dicts become their text."""
+    if len(cells) <= _FEW_ROWS and isinstance(cells.dtype, pd.StringDtype):
+        return np.arange(len(cells)), cells.tolist()
     try:
         found, distinct = cells.array.factorize()
     except TypeError:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Unpack
+
+from propcache.api import cached_property
 
 from tacostat import document
 from tacostat.errors import InputError, unknown_name

@@ -100,9 +100,10 @@ def _direction(draft: Draft, metric: str | None) -> Direction | None:
 
 def _facets(draft: Draft, role: Role, *, across: bool) -> list[Facet]:
     """Those from around the table come first in a name, as in `DE F=0.5`, except a batch."""
-    facets = [facet for facet in draft.with_role(role) if facet.across == across]
-    worded = sorted(facets, key=lambda facet: role_of(facet.header) != role)
-    return worded if role != "metric" else facets
+    facets = [facet for facet in draft.facets if facet.role == role and facet.across == across]
+    return (
+        sorted(facets, key=lambda facet: role_of(facet.header) != role) if facets[1:] and role != "metric" else facets
+    )
 
 
 def _crossed(draft: Draft, down: Labels, across: Labels, joint: str = " ") -> Labels:
@@ -111,8 +112,7 @@ def _crossed(draft: Draft, down: Labels, across: Labels, joint: str = " ") -> La
         codes = down.codes.repeat(len(draft.columns)) if len(draft.columns) > 1 else down.codes
     else:
         codes = (down.codes[:, None] * np.int32(len(across.names)) + across.codes).ravel()
-    names = [joint.join(filter(None, pair)) for pair in product(down.names, across.names)]
-    return Labels(names, codes) if len(set(names)) == len(names) else Labels.of(names, codes)
+    return Labels.of([f"{a}{joint}{b}" if a and b else a or b for a, b in product(down.names, across.names)], codes)
 
 
 def _names(draft: Draft, role: Role) -> Labels:
@@ -120,7 +120,7 @@ def _names(draft: Draft, role: Role) -> Labels:
     sides = []
     for across, size in ((False, len(draft.rows)), (True, len(draft.columns))):
         facets = [_spelt(facet, several=several) for facet in _facets(draft, role, across=across)]
-        sides.append(joined_labels(facets, size) if facets else Labels([""], np.zeros(size, np.int32)))
+        sides.append(joined_labels(facets, size))
     if role in draft.defaults:
         sides[0] = Labels([draft.defaults[role]], sides[0].codes)
     header_first = any(facet.in_context for facet in _facets(draft, role, across=False)) and any(sides[1].names)
@@ -157,7 +157,7 @@ def _run_labels(draft: Draft, *, across: bool) -> Labels:
         for facet in draft.with_role(*RUN_ROLES)
         if facet.across == across and (facet.kind != "rows" or facet.role != "run")
     ]
-    return joined_labels(facets, size) if facets else Labels([""], np.zeros(size, np.int32))
+    return joined_labels(facets, size)
 
 
 def _numbers(draft: Draft, facet: Facet) -> list[float | None]:
@@ -195,7 +195,7 @@ def _slices(draft: Draft, settings: Settings, *, milestones: bool) -> tuple[tupl
     noun, sides = "metrics, dimensions and milestones", []
     for across, size in ((False, len(draft.rows)), (True, len(draft.columns))):
         metrics = _facets(draft, "metric", across=across)
-        labels = joined_labels(metrics, size) if metrics else Labels([""], np.zeros(size, np.int32))
+        labels = joined_labels(metrics, size)
         keys: list[tuple[str, float | None, float | None]] = [(name, None, None) for name in labels.names]
         codes = labels.codes
         for role in ("dimension", "milestone") if milestones else ("dimension",):
@@ -287,7 +287,7 @@ def _in_tacolab_layout(draft: Draft) -> bool:
 def _with_statuses(draft: Draft, results: Results) -> Results:
     kinds = draft.body.kinds.take(draft.columns, axis=1)
     status = next(iter(draft.with_role("status")), None)
-    if not any(draft.statuses.values()) and not ((kinds == WORD) | (kinds == MISSING_CELL)).any():
+    if not any(draft.statuses.values()) and not np.count_nonzero((kinds == WORD) | (kinds == MISSING_CELL)):
         return results
     names = ["", MISSING, "failed" if draft.stated.options.bad_cells == "failed" else MISSING]
     codes = ((kinds == MISSING_CELL) + 2 * (kinds == WORD)).astype(np.int32).ravel()

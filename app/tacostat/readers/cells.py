@@ -32,10 +32,10 @@ class Labels:
     def of(cls, names: list[str], codes: Codes | None = None) -> Self:
         """From names that may repeat; by default one for each row."""
         checkpoint()
+        if len(set(names)) == len(names):
+            return cls(list(names), np.arange(len(names), dtype=np.int32) if codes is None else codes)
         places: dict[str, int] = {}
         recode = np.array([places.setdefault(name, len(places)) for name in names], dtype=np.int32)
-        if codes is not None and len(places) == len(names):
-            return cls(list(places), codes)
         return cls(list(places), recode if codes is None else recode[codes])
 
 
@@ -56,13 +56,13 @@ class Cells:
         """Takes over the grid's array of numbers. Empty rows are dropped."""
         text_values, text_kinds = read_texts(grid.texts, decimal, grid.decimal_marks)
         value_of, kind_of = np.array(text_values), np.array(text_kinds, dtype=np.int8)
-        values = grid.numbers
+        values, has_numbers = grid.numbers, max(text_kinds) >= NUMBER
         kinds = np.empty(values.shape, np.int8)
         for rows in _in_steps(len(values), values.shape[1]):
             numbers, codes = values[rows], grid.codes[rows]
             kinds[rows] = kind_of.take(codes)
-            if (spelt := kinds[rows] >= NUMBER).any():
-                np.putmask(numbers, spelt, value_of.take(codes))
+            if has_numbers:
+                np.putmask(numbers, kinds[rows] >= NUMBER, value_of.take(codes))
             kinds[rows] += ((codes == 0) & (numbers == numbers)).view(np.int8) * np.int8(NUMBER)
         cells = cls(
             origin=grid.origin,
@@ -97,10 +97,10 @@ class Cells:
         return block.where(count_in_rows(block.kinds != EMPTY) > 0)
 
     def where(self, keep: Mask) -> Self:
-        if keep.all():
+        if (count := int(np.count_nonzero(keep))) == len(keep):
             return self
         first = int(keep.argmax())
-        stretch = slice(first, first + int(np.count_nonzero(keep)))
+        stretch = slice(first, first + count)
         return self.take(stretch if keep[stretch].all() else np.flatnonzero(keep))
 
     def row_texts(self, row: int) -> list[str]:
@@ -111,6 +111,10 @@ class Cells:
 
     def _text(self, code: int, value: float) -> str:
         return clean_name(self.texts[code]) if code else "" if value != value else f"{value:.15g}"
+
+    def first_labels(self, column: int, rows: int) -> list[str]:
+        """Give the distinct labels in a column's first rows."""
+        return (self if len(self) <= rows else self.take(slice(rows))).labels(column).names
 
     def labels(self, column: int) -> Labels:
         checkpoint()

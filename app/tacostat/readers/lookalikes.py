@@ -16,8 +16,10 @@ _SLIP_RATIO = 3
 def lookalikes(names: Sequence[str]) -> list[list[int]]:
     """The places of the names in each set that look alike."""
     keys = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
+    if len(set(keys)) == len(keys):
+        return []
     alike = defaultdict(list)
-    for place, key in enumerate(keys if len(set(keys)) < len(keys) else ()):
+    for place, key in enumerate(keys):
         alike[key].append(place)
     return [places for places in alike.values() if len(places) > 1]
 

@@ -54,7 +54,7 @@ class _Cells:
 
 
 def observe(results: Results) -> list[str]:
-    if np.isnan(results.values).all() or not results.measured_slices:
+    if np.count_nonzero(np.isnan(results.values)) == len(results.values) or not results.measured_slices:
         return []
     cells = _Cells(results)
     fillers = (_filler_algorithms, _filler_cells, _filler_problems)
@@ -84,9 +84,9 @@ def _lookalikes(results: Results, cells: _Cells) -> list[str]:
 
 
 def _runs(results: Results, cells: _Cells) -> list[str]:
-    fewest, most = cells.counts.min(), cells.counts.max()
-    if most == 1:
+    if not np.count_nonzero(cells.counts > 1):
         return []
+    fewest, most = cells.counts.min(), cells.counts.max()
     notes = [f"Run counts differ between cells, from {fewest:,} to {most:,}."] if fewest < most else []
     varied = np.bincount(cells.algorithm, cells.lowest < cells.highest, cells.shape[0])
     repeated = np.bincount(cells.algorithm, cells.counts > 1, cells.shape[0])
@@ -150,18 +150,18 @@ def _stalled(results: Results, cells: _Cells) -> list[str]:
 def _filler_algorithms(results: Results, cells: _Cells) -> list[str]:
     notes = []
     for code, name in enumerate(results.algorithms):
-        lowest, highest = cells.lowest[cells.of(code)], cells.highest[cells.of(code)]
-        if len(lowest) >= _LEAST and lowest[0] == lowest[-1] and lowest.min() == highest.max():
+        lowest = cells.lowest[own := cells.of(code)]
+        if len(lowest) >= _LEAST and lowest[0] == lowest[-1] and lowest.min() == cells.highest[own].max():
             notes.append(f"{name} is exactly {lowest[0]:g} on every problem. Is that a filler?")
     return notes
 
 
 def _filler_cells(results: Results, cells: _Cells) -> list[str]:
-    notes, constant = [], cells.lowest == cells.highest
-    # A power of ten that is far from what every other algorithm has.
-    suspects = np.flatnonzero(constant & (cells.lowest >= 1))
-    suspects = suspects[np.log10(cells.lowest[suspects]) % 1 == 0]
-    column = cells.problem * cells.shape[2] + cells.slice
+    """Note a constant power of ten that is far from what every other algorithm has."""
+    suspects = ((cells.lowest == cells.highest) & (cells.lowest >= 1) & (np.log10(cells.lowest) % 1 == 0)).nonzero()[0]
+    if not len(suspects):
+        return []
+    notes, column = [], cells.problem * cells.shape[2] + cells.slice
     found: dict[str, None] = {}
     for at in suspects[:: 1 + len(suspects) // 20].tolist():
         value = cells.lowest[at]
@@ -184,7 +184,7 @@ def _filler_problems(results: Results, cells: _Cells) -> list[str]:
     if cells.shape[0] == 1:
         # One algorithm may well be stuck, but not on a round number.
         flat[flat] = [float(f"{value:.2g}") == value for value in lowest[flat]]
-    if flat.any() and flat.mean() < 0.5:
+    if 0 < 2 * np.count_nonzero(flat) < len(flat):
         names = [f"{results.problems[code]} ({lowest[code]:g})" for code in np.flatnonzero(flat).tolist()]
         notes.append(f"One constant value fills every cell of {some(names)}. If it is a filler, leave the problem out.")
     return notes

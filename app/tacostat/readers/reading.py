@@ -193,10 +193,10 @@ def _plan(sources: list[Source], names: Names) -> Plan:
 
 def _without_empty(results: Results, place: str, notes: list[str]) -> Results:
     """Users pad their tables with blank columns for the functions that they never ran."""
-    filled = ~np.isnan(results.values)
-    if not filled.any() or not results.measured_slices:
+    filled = results.values == results.values
+    if not (count := np.count_nonzero(filled)) or not results.measured_slices:
         raise InputError(f"{place} holds no values. If its cells are formulas, open it in a spreadsheet and save it.")
-    if filled.all():
+    if count == len(filled):
         return results
     filled |= results.failed
     keep = np.ones(len(filled), dtype=bool)

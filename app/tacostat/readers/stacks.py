@@ -57,15 +57,19 @@ class Stack:
         return body.origin, f"{body.letters(int(self.own_columns[table, column]))}{self.body.rows[row]}"
 
     def letters(self, column: int) -> str:
-        table = int(np.argmax(self.own_columns[:, column] >= 0))
+        table = (self.own_columns[:, column] >= 0).argmax()
         return self.tables[table].body.letters(int(self.own_columns[table, column]))
 
     def header(self, column: int) -> str:
         """Return all that stands above a column, as one text."""
+        if len(self.levels) == 1:
+            return self.levels[0][column] or self.names[column]
         return " ".join(dict.fromkeys(filter(None, (level[column] for level in self.levels)))) or self.names[column]
 
     def present(self, rows: slice | np.ndarray, columns: Sequence[int]) -> Mask | None:
         """Return which of these cells their table has, or None where it has all."""
+        if len(self.tables) == 1:
+            return None
         own = self.own_columns[:, columns] >= 0
         return None if own.all() else own[self.table_codes[rows]]
 
@@ -196,14 +200,15 @@ def _stacked(name: str, group: list[_Member], settings: Settings, *, thin: bool)
     own_columns = np.array([[columns.get(key, -1) for key in owners] for _, _, columns in group], dtype=np.int32)
     # Zeros that are never written to take no memory.
     table_codes = np.arange(len(tables), dtype=np.int32).repeat(heights) if heights[1:] else np.zeros(heights, np.int32)
+    body = _joined([table.body for table in tables], own_columns)
     return Stack(
         name=name,
         # Their cells are in the stack now. The first rows stay, for the preview.
         tables=[
-            replace(t, body=t.body.take(np.arange(min(len(t.body), 0 if n else 10))))
+            t if t.body is body else replace(t, body=t.body.take(np.arange(min(len(t.body), 0 if n else 10))))
             for n, t in checked(enumerate(tables))
         ],
-        body=_joined([table.body for table in tables], own_columns),
+        body=body,
         names=[table.names[column] for table, column in owners.values()],
         levels=[[t.levels[depth][column] for t, column in owners.values()] for depth in range(len(tables[0].levels))],
         table_codes=table_codes,
@@ -216,9 +221,9 @@ def _stacked(name: str, group: list[_Member], settings: Settings, *, thin: bool)
 
 def _joined(bodies: list[Cells], own_columns: Codes) -> Cells:
     width = own_columns.shape[1]
-    in_order = (own_columns == np.arange(width)).all(axis=1).tolist()
-    if len(bodies) == 1 and in_order[0] and bodies[0].kinds.shape[1] == width:
+    if len(bodies) == 1 and own_columns[0].tolist() == list(range(bodies[0].kinds.shape[1])):
         return bodies[0]
+    in_order = (own_columns == np.arange(width)).all(axis=1).tolist()
     shape = sum(map(len, bodies)), width
     values, kinds, codes = np.empty(shape), np.zeros(shape, np.int8), np.zeros(shape, np.int32)
     texts: dict[str, int] = {"": 0}

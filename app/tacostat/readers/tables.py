@@ -63,7 +63,7 @@ class Table:
 
 def find_tables(cells: Cells, skipped: list[str], *, headed: bool = False) -> list[Table]:
     """Split a sheet at empty columns, titles and new headers. Lines with no results are added to `skipped`."""
-    if not (cells.kinds >= NUMBER).any():
+    if not np.count_nonzero(cells.kinds >= NUMBER):
         return []
     if headed:
         return [replace(_headed(cells, [0]), body=cells.take(slice(1, None)))] if len(cells) > 1 else []
@@ -335,8 +335,9 @@ def _copies_of_header(cells: Cells, body: Cells, table: Table) -> Mask:
 def _headed(cells: Cells, rows: list[int], numeric: Mask | None = None) -> Table:
     typed = [(int(cells.rows[row]), cells.row_texts(row)) for row in rows]
     lines = [[_as_typed(text) for text in texts] for _, texts in typed]
-    if len(rows) > 1:
-        lines = [texts for row, texts in zip(rows, lines, strict=True) if not _is_filler(cells, row)] or lines
+    if len(rows) == 1:
+        return Table(body=cells, names=lines[0].copy(), levels=lines, header_rows=typed)
+    lines = [texts for row, texts in zip(rows, lines, strict=True) if not _is_filler(cells, row)] or lines
     if len(lines) > 1:
         lines[-1] = _without_counters(lines[-1])
     names = [next(filter(None, reversed(texts)), "") for texts in zip(*lines, strict=True)]

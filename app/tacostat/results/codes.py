@@ -15,9 +15,9 @@ def compact(names: Sequence[Key], codes: Codes) -> tuple[tuple[Key, ...], Codes]
     used = np.zeros(len(names), dtype=bool)
     # A sample of a long column nearly always shows every name.
     used[codes[:: 1 + len(codes) // 50_000]] = True
-    if not used.all():
+    if np.count_nonzero(used) < len(names):
         used[codes] = True
-    if used.all():
+    if np.count_nonzero(used) == len(names):
         return tuple(names), codes
     kept = tuple(names[i] for i in np.flatnonzero(used).tolist())
     return kept, (np.cumsum(used, dtype=np.int32) - 1)[codes]

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from operator import sub
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.errors import TooLargeError
 from tacostat.results.codes import Codes, compact, stable_order, unite
@@ -72,13 +72,12 @@ class Cube:
         failed, missing = np.zeros((2, *shape), dtype=bool)
         if results.status_codes is not None:
             failed, missing = spread(results.failed, False), spread(results.has_status([MISSING]), False)
-        present = (failed | ~np.isnan(values)).any(axis=(1, 2))
-        kept = slice(None) if present.all() else present
-        names = tuple(name for name, here in zip(algorithms, present, strict=True) if here)
+        present = (failed | (values == values)).any(axis=(1, 2)).tolist()
+        kept = slice(None) if all(present) else present
         references = results.references_at(part)
         return cls(
             part,
-            names,
+            tuple(compress(algorithms, present)),
             problems,
             values[kept],
             relabelled,
@@ -96,15 +95,24 @@ class Cube:
         return np.zeros(self.values.shape, dtype=bool) if self.marked_failed is None else self.marked_failed
 
     @cached_property
+    def has_failures(self) -> bool:
+        return bool(np.count_nonzero(self.failed))
+
+    @cached_property
+    def is_full(self) -> bool:
+        """Whether every run of every cell has a value."""
+        return not np.count_nonzero(np.isnan(self.values))
+
+    @cached_property
     def gaps(self) -> Mask:
         """[algorithm, problem, run]: the runs that have no value and no status, and so may be failures.
 
         A run is expected where its algorithm has one that far on some problem, and its problem for some algorithm.
         Blanks beyond that only pad a shorter series. A stored algorithm has no gaps.
         """
+        if self.is_full:
+            return np.zeros(self.values.shape, dtype=bool)
         blank = np.isnan(self.values) & ~self.failed
-        if not blank.any():
-            return blank
         recorded = ~blank if self.marked_missing is None else ~blank | self.marked_missing
         if not self.shared_runs:
             recorded = np.logical_or.accumulate(recorded[..., ::-1], axis=2)[..., ::-1]
@@ -114,12 +122,14 @@ class Cube:
 
     def with_worst(self, runs: Mask, direction: Direction) -> Self:
         """Make these runs, such as `failed` or `failed | gaps`, infinitely bad."""
-        if not runs.any():
+        if not np.count_nonzero(runs):
             return self
         return replace(self, values=np.where(runs, np.inf if direction == "min" else -np.inf, self.values))
 
     @cached_property
     def counts(self) -> NDArray[np.intp]:
+        if self.is_full:
+            return np.full(self.values.shape[:2], self.values.shape[2])
         counts: NDArray[np.intp] = (self.values == self.values).sum(axis=2)
         return counts
 
@@ -127,9 +137,7 @@ class Cube:
     def means(self) -> Floats:
         if self.values.shape[2] == 1:
             return self.values[..., 0]
-        filled = (
-            self.values if self.counts.sum() == self.values.size else np.where(np.isnan(self.values), 0, self.values)
-        )
+        filled = self.values if self.is_full else np.where(np.isnan(self.values), 0, self.values)
         with np.errstate(all="ignore"):
             means: Floats = filled.sum(axis=2) / self.counts
             # Near 1e308 the sum overflows though the mean does not.
@@ -192,12 +200,14 @@ def _layout(
     """
     runs, rest = divmod(len(algorithms), height * width)
     shape = height, width, runs
-    if results.design == "independent" and not rest:
+    if results.design == "independent" and not rest and algorithms[runs * width - 1] == 0:
         in_order = (algorithms.reshape(shape) == np.arange(height, dtype=np.int32)[:, None, None]).all()
         if in_order and (problems.reshape(shape) == np.arange(width, dtype=np.int32)[:, None]).all():
             return shape, None, False
     cells = algorithms.astype(np.int64) * width + problems
     if results.design == "independent":
+        if runs == 1 and np.count_nonzero(np.bincount(cells)) == len(cells):
+            return shape, cells, False
         run_indices, relabelled = occurrences(cells), False
     else:
         run_indices, relabelled = _shared_indices(cells, algorithms, results.run_codes[entries], results.run_labels)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from propcache.api import cached_property
 
 from tacostat.results.codes import Codes, Key, compact, stable_order, unite
 from tacostat.results.curves import Curves, Floats
@@ -243,6 +243,8 @@ class Results:
         slices: Collection[Slice] | None = None,
     ) -> Self:
         """Keep only these, in the order that they had. Names that lose all their entries go too."""
+        if algorithms is None and problems is None and slices is None:
+            return self
         keep = np.ones(len(self.values), dtype=bool)
         if algorithms is not None:
             keep &= _among(self.algorithms, algorithms)[self.algorithm_codes]

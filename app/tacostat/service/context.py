@@ -1,8 +1,9 @@
 """What an interface hands to the service."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
+
+from propcache.api import cached_property
 
 from tacostat.settings import Settings, settings_from_environment
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, cast, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -90,19 +90,26 @@ def single_value(fields: Fields, name: str) -> str | None:
     return given.pop() if given else None
 
 
+@cache
+def repeatable_by_name(model: type[BaseModel]) -> Mapping[str, bool]:
+    """List a model's options, with whether each takes several values."""
+    return {name: get_origin(field.annotation) is tuple for name, field in model.model_fields.items()}
+
+
+@cache
+def _defaults(model: type[BaseModel]) -> BaseModel:
+    return model.model_validate({})
+
+
 def parse(model: type[Model], fields: Fields) -> Model:
     """Build the model from its own fields among `fields`. A blank, as an untouched form sends, means the default."""
     values: dict[str, object] = {}
-    for name, field in model.model_fields.items():
-        given = [value.strip() for value in fields.get(name, ()) if value.strip()]
-        if not given:
-            continue
-        if get_origin(field.annotation) is tuple:
-            values[name] = given
-        else:
-            values[name] = single_value(fields, name)
+    repeatable = repeatable_by_name(model)
+    for name, texts in fields.items():
+        if name in repeatable and (given := [text.strip() for text in texts if text.strip()]):
+            values[name] = given if repeatable[name] else single_value(fields, name)
     try:
-        return model.model_validate(values)
+        return model.model_validate(values) if values else cast(Model, _defaults(model))
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")

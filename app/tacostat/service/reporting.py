@@ -23,6 +23,8 @@ def run_report(request: ReportRequest, results: Results, context: Context) -> Re
         for name, value in model.model_dump(mode="json", exclude_defaults=True).items()
     }
     notes = [f"The option {name} does not apply to this report, and was ignored." for name in request.ignored]
+    if not inputs and not notes:
+        return report
     return replace(report, options={**report.options, **inputs}, notes=(*report.notes, *notes))
 
 

@@ -1,7 +1,8 @@
 """Requests as typed objects. Each interface parses its fields once, here, and the service sees only the result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
@@ -117,11 +118,16 @@ def data_options() -> list[Option]:
     return [*describe(ReadOptions), *describe(SourceOptions), *stated]
 
 
-def _options_of_other_reports(fields: Fields, models: Iterable[type[BaseModel]]) -> list[str]:
+def _options_of_other_reports(fields: Fields, models: tuple[type[BaseModel], ...]) -> list[str]:
     """Find the options that `models` lack: one script may send the same ones to every report. Refuse misspelt ones."""
-    own = [name for model in models for name in model.model_fields]
+    own = _names_in(models)
     foreign = [name for name, values in fields.items() if name not in own and any(values)]
     for name in foreign:
-        if not any(name in model.model_fields for other in report_types() for model in option_models(other)):
+        if not any(name in _names_in(option_models(other)) for other in report_types()):
             raise InputError(unknown_name("option", name, own))
     return foreign
+
+
+@cache
+def _names_in(models: tuple[type[BaseModel], ...]) -> tuple[str, ...]:
+    return tuple(name for model in models for name in model.model_fields)

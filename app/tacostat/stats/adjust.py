@@ -35,19 +35,19 @@ def adjusted_p_values(
     `untested` further members of each family count with p = 1.
     """
     given = np.asarray(p_values, dtype=np.float64)
-    if ((given < 0) | (given > 1)).any():
+    if np.count_nonzero((given < 0) | (given > 1)):
         raise InputError("Every p-value must lie between 0 and 1.")
     families = given.reshape(math.prod(given.shape[:-1]), given.shape[-1])
     if adjust == "bergmann-hommel":
         return np.array([bergmann_hommel(family) for family in families]).reshape(given.shape)
-    rows, order = np.arange(len(families))[:, None], np.argsort(families, axis=1)
+    rows, order = np.arange(len(families))[:, None], families.argsort(axis=1)
     rising = families[rows, order]
     sizes = (families == families).sum(axis=1)
     distinct = set(sizes.tolist())
     for size in distinct - {0}:
         alike = sizes == size if len(distinct) > 1 else slice(None)
         rising[alike, :size] = _adjusted(rising[alike, :size], adjust, alpha, untested)
-    adjusted = np.empty_like(families)
+    adjusted = np.empty(families.shape)
     adjusted[rows, order] = np.minimum(rising, 1)
     return adjusted.reshape(given.shape)
 
@@ -64,8 +64,7 @@ def _adjusted(p: Floats, adjust: Adjustment, alpha: float, untested: int = 0) ->
     if untested and adjust != "holm":
         return _adjusted(np.pad(p, ((0, 0), (0, untested)), constant_values=1), adjust, alpha)[:, :-untested]
     m: int = p.shape[1]
-    position = np.arange(1, m + 1)
-    remaining = m - position + 1
+    position, remaining = np.arange(1, m + 1), np.arange(m, 0, -1)
     match adjust:
         case "bonferroni":
             return m * p

@@ -21,6 +21,7 @@ ENOUGH_DIGITS = 6
 _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _MANY_SCORES = 5
+_FIRST_VALUES = 4
 _VALUES_LOOKED_AT = 500
 _STRIDE = 37
 _TRAILING_ZEROS = np.array([4] + [len(str(n)) - len(str(n).rstrip("0")) for n in range(1, 10_000)], dtype=np.int8)
@@ -36,7 +37,7 @@ class Printing:
     @classmethod
     def of(cls, values: Floats) -> Self | None:
         """Infer each source's format from values[source, ...]. None where all sources print alike."""
-        if len(values) < 2:
+        if len(values) < 2 or all(map(_is_unrounded, values.reshape(len(values), -1)[:, :_FIRST_VALUES].tolist())):
             return None
         samples = [_sample(source.ravel()) for source in values]
         digits, before_point = _digits_shown(np.concatenate(samples))
@@ -86,7 +87,7 @@ def is_noise(runs: Floats) -> NDArray[np.bool_]:
     """
     tiny = (runs < _NOISE_TO) & (runs > -_NOISE_TO)
     tiny[tiny] = np.abs(runs[tiny]) > _NOISE_FROM
-    if tiny.any():
+    if np.count_nonzero(tiny):
         digits, before_point = _digits_shown(sizes := np.abs(runs[tiny]))
         # 4e-15 may have been printed with two digits or with three.
         steps = 10.0 ** (before_point - np.maximum(digits, [[2], [3]]))
@@ -114,6 +115,11 @@ def grouped(values: Floats, tolerance: float) -> Floats:
     result = np.empty_like(rising)
     np.put_along_axis(result, order, rising, axis=-1)
     return result
+
+
+def _is_unrounded(values: list[float]) -> bool:
+    """Tell whether one of these shows all the digits that count."""
+    return any(f"{abs(value):.{DIGITS - 1}e}"[DIGITS : DIGITS + 1] > "0" for value in values)
 
 
 def _sample(values: Floats) -> Floats:

@@ -1,11 +1,12 @@
 """Do several algorithms differ over several problems? Friedman's test, aligned ranks and Quade's test."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from propcache.api import cached_property
 from scipy import special
 
 from tacostat.errors import InputError
@@ -94,7 +95,7 @@ def friedman(matrix: ArrayLike, *, ranking: Ranking = "friedman", direction: Dir
 def omnibus(scores: Floats, ranking: Ranking = "friedman") -> Omnibus:
     """Run the test on ready-made scores, such as the ranks within each row."""
     n, k = scores.shape
-    centred = scores - scores.mean(axis=1, keepdims=True)
+    centred = scores - scores.sum(axis=1, keepdims=True) / k
     total, column_sums = float(np.square(centred).sum()), centred.sum(axis=0)
     between = float(np.square(column_sums).sum())
     chi_square = (k - 1) * between / total if total else 0.0
@@ -120,7 +121,7 @@ def omnibus(scores: Floats, ranking: Ranking = "friedman") -> Omnibus:
 
 def _permutation_test(scores: Floats, ranking: Ranking) -> PermutationTest | None:
     k = scores.shape[1]
-    varied = scores[np.ptp(scores, axis=1) > 0]
+    varied = scores[(scores != scores[:, :1]).any(axis=1)]
     if not len(varied):
         return None
     if k == 2 and ranking == "friedman":

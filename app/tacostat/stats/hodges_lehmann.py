@@ -20,7 +20,7 @@ from tacostat.stats.pairs import pairs_of
 from tacostat.stats.sign_flips import untied_lower_tails
 from tacostat.stats.splits import rank_sum_distribution
 from tacostat.stats.tails import Method, MethodUsed, chosen_method
-from tacostat.stats.ties import DIGITS, Floats, column_differences, difference, headroom
+from tacostat.stats.ties import DIGITS, Floats, Rows, difference, headroom
 
 MAX_DIFFERENCES = 25_000_000
 
@@ -82,7 +82,7 @@ def contrast_estimation(matrix: ArrayLike) -> Floats:
     """
     values = checked_matrix(matrix)
     count, scale = values.shape[1], headroom(values)
-    medians = np.concatenate([row_medians(rows) for rows in column_differences(values / scale, pairs_of(count))])
+    medians = np.concatenate([row_medians(rows) for rows in Rows.of(values.T).differences(pairs_of(count))])
     with np.errstate(over="ignore"):
         return contrasts_of(count, medians) * scale
 

@@ -49,7 +49,7 @@ class Moments:
 def row_medians(values: Floats) -> Floats:
     """Find the medians along the last axis, where NaN is no value."""
     rising = np.sort(values, axis=-1)
-    if np.isnan(rising[..., -1]).any():
+    if np.count_nonzero(np.isnan(rising[..., -1])):
         counts = np.count_nonzero(~np.isnan(values), axis=-1)
         rising = np.take_along_axis(rising, np.stack([np.maximum(counts - 1, 0) // 2, counts // 2], axis=-1), axis=-1)
     return median_of_sorted(rising)

@@ -36,7 +36,7 @@ def rank_variance(tie_sizes: NDArray[np.intp], sizes: NDArray[np.intp]) -> Float
 
 def sorted_ranks(keys: Floats) -> SortedRanks:
     """Rank along the last axis by exact equality, so round first. Each NaN ranks last, alone."""
-    return SortedRanks(np.argsort(keys, axis=-1), *ranks_of_sorted(np.sort(keys, axis=-1)))
+    return SortedRanks(keys.argsort(axis=-1), *ranks_of_sorted(np.sort(keys, axis=-1)))
 
 
 def ranks_of_sorted(ordered: NDArray[np.number]) -> tuple[Floats, NDArray[np.intp]]:
@@ -46,7 +46,7 @@ def ranks_of_sorted(ordered: NDArray[np.number]) -> tuple[Floats, NDArray[np.int
     np.equal(ordered[..., 1:], ordered[..., :-1], out=repeats[..., 1:])
     ranks, sizes = np.empty(ordered.shape), np.ones(ordered.shape, dtype=np.intp)
     ranks[...] = np.arange(1, width + 1)
-    if repeats.any():
+    if np.count_nonzero(repeats):
         # Only the values in ties are visited, and they are mostly few.
         flat = repeats.ravel()
         tied = np.flatnonzero(flat | np.append(flat[1:], False))

@@ -111,7 +111,7 @@ def _test(rows: Iterable[Floats], shape: tuple[int, ...], alternative: Alternati
             alternative,
             method,
         )
-        if (tied := part.exact & (ranked.tie_term > 0)).any():
+        if np.count_nonzero(tied := part.exact & (ranked.tie_term > 0)):
             doubled = (2 * ranked.ranks[tied]).astype(np.intp)
             part.p_value[tied] = _tied_p_values(doubled, part.r_plus[tied], part.r_minus[tied], alternative)
         parts.append(part)
@@ -129,7 +129,7 @@ def _ranked(ordered_keys: NDArray[np.uint64]) -> _Ranked:
     nonzero = ordered_keys != 0
     n = nonzero.sum(axis=1)
     ranks, tie_sizes = ranks_of_sorted(ordered_keys >> np.uint64(1))
-    if not nonzero.all():
+    if np.count_nonzero(nonzero) < nonzero.size:
         ranks = (ranks - (ordered_keys.shape[1] - n)[:, None]) * nonzero
         tie_sizes = np.where(nonzero, tie_sizes, 1)
     positive = (ordered_keys & np.uint64(1)).astype(bool)
@@ -155,10 +155,10 @@ def _approximate(
         within_limit=n <= EXACT_LIMIT,
         limit=f"at most {EXACT_LIMIT} differences that are not zero",
     )
-    total = n * (n + 1) / 2
-    variance = total * (2 * n + 1) / 12 - tie_term / 48
     p_values = np.full(exact.shape, np.nan)
     if not exact.all():
+        total = n * (n + 1) / 2
+        variance = total * (2 * n + 1) / 12 - tie_term / 48
         np.copyto(p_values, normal_p_value(r_plus, total / 2, variance, alternative, continuity=0.5), where=~exact)
     return SignedRank(n, positives, r_plus, p_values, exact)
 

@@ -1,6 +1,7 @@
 """When two numbers are equal: at 12 significant digits, so that floating-point noise never breaks a tie."""
 
 from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -54,13 +55,24 @@ def relative_difference(a: ArrayLike, b: ArrayLike) -> Floats:
     return _relative_difference(left, right, rounded(left) == rounded(right))
 
 
-def column_differences(matrix: Floats, pairs: NDArray[np.intp], *, relative: bool = False) -> Iterator[Floats]:
-    """The `difference` or `relative_difference` of the columns of each pair [a, b], a few rows of pairs at a time."""
-    columns = np.ascontiguousarray(matrix.T)
-    keys, subtract = rounded(columns), _relative_difference if relative else _difference
-    for batch in batches(len(pairs), len(matrix)):
-        a, b = pairs[batch].T
-        yield subtract(columns[a], columns[b], keys[a] == keys[b])
+class Rows(NamedTuple):
+    """A matrix that is rounded once, for the differences of many pairs of its rows."""
+
+    values: Floats
+    keys: Floats
+
+    @classmethod
+    def of(cls, matrix: Floats) -> Self:
+        values = np.ascontiguousarray(matrix)
+        return cls(values, rounded(values))
+
+    def differences(self, pairs: NDArray[np.intp], *, relative: bool = False) -> Iterator[Floats]:
+        """Yield the `relative_difference` of each pair [a, b], or its `difference` over the `headroom`, in batches."""
+        values = self.values if relative else self.values / headroom(self.values)
+        subtract = _relative_difference if relative else _difference
+        for batch in batches(len(pairs), values.shape[1]):
+            sides, keys = values.take(pairs[batch].T, axis=0), self.keys.take(pairs[batch].T, axis=0)
+            yield subtract(sides[0], sides[1], keys[0] == keys[1])
 
 
 def decimal_parts(values: Floats) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
@@ -87,8 +99,8 @@ def deviations_from_mean(rows: Floats) -> Floats:
 
 def headroom(*samples: Floats) -> float:
     """The power of ten to divide by so that differences cannot overflow; 1 unless values are near 1e308."""
-    largest = max(np.abs(sample).max(initial=0, where=np.isfinite(sample)) for sample in samples)
-    return 1.0 if largest < _ROOMY else 1e4
+    are_huge = (np.count_nonzero(np.isfinite(sample[np.abs(sample) >= _ROOMY])) for sample in samples)
+    return 1e4 if any(are_huge) else 1.0
 
 
 def _difference(left: Floats, right: Floats, tied: NDArray[np.bool_]) -> Floats:
@@ -103,7 +115,7 @@ def _relative_difference(left: Floats, right: Floats, tied: NDArray[np.bool_]) -
         larger = np.maximum(np.abs(left), np.abs(right))
         x, y = left / larger, right / larger
         relative = (x - y) / (np.abs(x) + np.abs(y))
-        if (infinite := np.isinf(larger)).any():
+        if np.count_nonzero(infinite := np.isinf(larger)):
             relative = np.where(infinite, np.sign(left - right), relative)
     # The noise of a ratio is absolute, so it is rounded to decimals.
     return np.where(tied, 0.0, np.rint(relative * (2 * 10.0**DIGITS)) / 10.0**DIGITS)
@@ -144,4 +156,4 @@ def _shifted_back(values: Floats, shifts: NDArray[np.intp]) -> Floats:
 
 def _at_most(shifts: NDArray[np.intp], limit: int) -> bool:
     """Tell whether every shift is from 0 to the limit, as for most data. Read as unsigned, a negative one is huge."""
-    return bool(np.maximum.reduce(shifts.view(np.uintp), None, initial=0) <= limit)
+    return not np.count_nonzero(shifts.view(np.uintp) > limit)

@@ -1,10 +1,10 @@
 """The aggregate scores of one slice, the chances of improvement, and their intervals."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.differences import tied_runs

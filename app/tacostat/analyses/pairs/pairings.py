@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 from pydantic import Field
 
 from tacostat.analyses.comparison import Comparison

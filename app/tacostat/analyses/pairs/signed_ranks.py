@@ -1,13 +1,14 @@
 """Every pair of algorithms compared over the problems by the Wilcoxon signed-rank test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.differences import loss_differences
@@ -76,8 +77,8 @@ class SignedRanks:
             tests = signed_rank_rows(loss_differences(variant, pairs), method=self.method)
             return tests.p_value, -tests.rank_biserial
 
-        at = np.nonzero(self.effects > 0)
-        leads = np.column_stack(at)
+        at = (self.effects > 0).nonzero()
+        leads = np.array(at).T
         checks = checked_p_values(self.comparison, leads, self.p_values[at], self.effects[at], test, runs=True)
         return {doubt: np.fmax(self.p_values, square(len(self.wins), leads, p, p)) for doubt, p in checks.items()}
 
@@ -92,7 +93,7 @@ class SignedRanks:
         The pair's own test must then agree, under the same doubts.
         """
         comparison, own = self.comparison, dict[Doubt, Floats]()
-        if comparison.has_holes or comparison.doubted.any():
+        if comparison.has_holes or comparison.doubts_gaps:
             own["gaps"] = self.checks.get("gaps", self.p_values)
         if "digits" in self.checks:
             own["digits"] = self.checks["digits"] * comparison.rounding_doubted
@@ -100,15 +101,14 @@ class SignedRanks:
 
     @cached_property
     def customary(self) -> Self:
-        """The same tests as other tools make them: on the raw differences, with every printed digit taken as exact."""
-        comparison = self.comparison
-        if not comparison.relative and comparison.printing is None:
-            return self
-        return self.of(replace(comparison, differences="absolute", printing=None), self.method, self.customary_control)
+        """The same tests as other tools make them."""
+        customary = self.comparison.customary
+        return self if customary is self.comparison else self.of(customary, self.method, self.customary_control)
 
     def text(self, control: int | None = None) -> str:
         """Name the method of all pairs, or of one algorithm's, for a caption."""
-        used = method_text(self.exact[tuple(pairs_of(len(self.exact), control).T)], self.method)
+        pairs = pairs_of(len(self.exact), control)
+        used = method_text(self.exact[pairs[:, 0], pairs[:, 1]], self.method)
         given = differences_text(self.comparison, control)
         return f"Two-sided Wilcoxon signed-rank tests of {given}, zero differences dropped ({used})"
 
@@ -116,7 +116,7 @@ class SignedRanks:
         """Adjust over all pairs, or over the pairs of a control that was named before seeing the results."""
         comparison, size = self.comparison, len(self.p_values)
         pairs = pairs_of(size, control)
-        family = tuple(pairs.T)
+        family = pairs[:, 0], pairs[:, 1]
 
         def adjusted(p_values: Floats) -> Floats:
             found = adjusted_p_values(p_values[family], adjust, alpha=alpha)

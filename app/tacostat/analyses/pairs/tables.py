@@ -41,7 +41,7 @@ def control_table(control: int, claims: Verdicts, own_pairs: Sequence[Verdicts],
     names, others = claims.comparison.algorithms, pairs_of(len(claims.p_values), control)[:, 0]
     headed = {_heading(verdicts): verdicts for verdicts in (*own_pairs, claims)}
     shown = {"Original": claims.p_values} | {name: verdicts.adjusted for name, verdicts in headed.items()}
-    p_values = np.column_stack([matrix[control, others] for matrix in shown.values()])
+    p_values = np.array([matrix[control, others] for matrix in shown.values()]).T
     marked = [headed.get(name) if claims.control is not None or name == _heading(claims) else None for name in shown]
     marks, signs = zip(*(_row_of(verdicts, control, others.tolist()) for verdicts in marked), strict=True)
 
@@ -85,12 +85,12 @@ def _heading(verdicts: Verdicts) -> str:
 def standing_table(ranks: SignedRanks, verdicts: Verdicts, subject: int) -> Table:
     """Tabulate one algorithm against each other: how often it wins, by how much, and the evidence."""
     comparison, name = ranks.comparison, ranks.comparison.algorithms[subject]
-    others = pairs_of(len(comparison.algorithms), subject)[:, 0].tolist()
+    others = pairs_of(len(comparison.algorithms), subject)[:, 0]
     columns = {
         "Wins": ranks.wins[subject, others],
         "Ties": ranks.ties[subject, others],
         "Losses": ranks.losses[subject, others],
-        "Median ratio" if comparison.relative else "Median gain": median_effects(comparison, subject, others),
+        "Median ratio" if comparison.relative else "Median gain": median_effects(comparison, subject, others.tolist()),
         "Effect size": ranks.effects[subject, others],
         "Adjusted p" if verdicts.adjust != "none" else "p-value": verdicts.adjusted[subject, others],
     }

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.decisions import Decisions
@@ -119,16 +119,19 @@ class Verdicts:
 
     def record(self, body: Body, subject: int | None = None) -> None:
         """Add the claims on all pairs, or on those of one algorithm, to a report. Unadjusted tests make none."""
-        own = np.arange(len(self.adjusted)) == subject
+        picked = self.advantage > 0
+        if subject is not None:
+            own = np.arange(len(self.adjusted)) == subject
+            picked &= own[:, None] | own
         if self.is_guarded:
-            self.decisions.record(body, (self.advantage > 0) & (own[:, None] | own | (subject is None)))
+            self.decisions.record(body, picked)
 
     def rivals(self, subject: int) -> tuple[list[int], list[int], list[int]]:
         """List those that the subject beats, those that beat it, and those with no evidence either way."""
-        undecided = ~self.differs[subject] & ~self.withheld[subject]
-        undecided[subject] = False
-        beaten, ahead, rest = (which.nonzero()[0] for which in (self.beats[subject], self.beats[:, subject], undecided))
-        return beaten.tolist(), ahead.tolist(), rest.tolist()
+        outcomes, withheld = self.decisions.outcomes[subject].tolist(), self.withheld[subject].tolist()
+        others = [rival for rival, is_withheld in enumerate(withheld) if rival != subject and not is_withheld]
+        beaten, ahead, rest = ([rival for rival in others if outcomes[rival] == side] for side in (1, -1, 0))
+        return beaten, ahead, rest
 
 
 def standing_findings(verdicts: Verdicts, subject: int, precision: int | None) -> list[str]:
@@ -136,10 +139,11 @@ def standing_findings(verdicts: Verdicts, subject: int, precision: int | None) -
     comparison = verdicts.comparison
     name, shared = comparison.algorithms[subject], comparison.shared[subject]
     beaten, ahead, undecided = verdicts.rivals(subject)
+    problems = len(comparison.problems) if comparison.is_complete else comparison.all_present.any(axis=1).sum()
 
     def evidence(rivals: list[int]) -> str:
-        partial = shared[rivals].min() < comparison.all_present.any(axis=1).sum()
-        where = f" on the {span_text(shared[rivals], 'problem')} that they share" * bool(partial)
+        partial = min(shared[rival] for rival in rivals) < problems
+        where = f" on the {span_text(shared[rivals], 'problem')} that they share" if partial else ""
         return f"{where} ({p_values_text(verdicts, subject, rivals, precision)})."
 
     sentences = []
@@ -157,8 +161,8 @@ def standing_findings(verdicts: Verdicts, subject: int, precision: int | None) -
 
 def p_values_text(verdicts: Verdicts, subject: int, rivals: list[int], precision: int | None) -> str:
     """Quote the p-value nearest to α among these rivals', such as "largest adjusted p = 0.012"."""
-    p_values = verdicts.adjusted[subject, rivals]
-    significant = (verdicts.differs | verdicts.withheld)[subject, rivals[0]]
+    p_values = verdicts.adjusted[subject].take(rivals)
+    significant = verdicts.differs[subject, rivals[0]] or verdicts.withheld[subject, rivals[0]]
     which, p_value = ("largest ", p_values.max()) if significant else ("smallest ", p_values.min())
     label = "" if verdicts.tests == 1 else "adjusted " if verdicts.is_guarded else "unadjusted "
     return f"{which * (len(rivals) > 1)}{label}{p_equals(p_value, precision, verdicts.alpha)}"
@@ -167,7 +171,7 @@ def p_values_text(verdicts: Verdicts, subject: int, rivals: list[int], precision
 def pairs_finding(verdicts: Verdicts) -> str:
     """Say how many of all the pairs differ."""
     count, pairs = np.count_nonzero(verdicts.differs) // 2, f"the {verdicts.tests:,} pairs"
-    withheld = int(verdicts.withheld.sum()) // 2
+    withheld = int(np.count_nonzero(verdicts.withheld)) // 2
     doubt = f" The claim is withheld for {counted(withheld, 'pair')}, marked ? in the tables." * bool(withheld)
     if not count:
         return f"None of {pairs} {'is claimed to differ' if withheld else 'shows evidence of a difference'}.{doubt}"

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.decisions import Decisions

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Mask
 from tacostat.analyses.marks import best_marks, is_best

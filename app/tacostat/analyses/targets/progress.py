@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.direction import is_time

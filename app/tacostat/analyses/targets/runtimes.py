@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.marks import best_marks, is_best

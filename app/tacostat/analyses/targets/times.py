@@ -1,10 +1,10 @@
 """Times with a limit: the problems solved, penalised means, the virtual best and the cactus plot."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.marks import best_marks, is_best

@@ -192,10 +192,12 @@ def _holds_words(draft: Draft, column: int, leading: bool) -> bool:
         return False
     if numbers:
         return bool((first and words >= numbers) or (leading and not name and words > numbers))
-    texts = [text for text in draft.body.take(slice(SAMPLE)).labels(column).names[:20] if text]
+    if first or not name:
+        return True
+    texts = [text for text in draft.body.first_labels(column, SAMPLE)[:20] if text]
     # `12 ms` and `timeout` are results that could not be read, and must not pass for remarks.
     flags = all(is_success(text) or text.lower() in ("false", "no") for text in texts)
-    return first or flags or not name or not all(_WITH_UNIT.fullmatch(text) or is_failure(text) for text in texts)
+    return flags or not all(_WITH_UNIT.fullmatch(text) or is_failure(text) for text in texts)
 
 
 def _role_of_words(draft: Draft, column: int) -> tuple[Role, str]:
@@ -212,7 +214,7 @@ def _role_of_words(draft: Draft, column: int) -> tuple[Role, str]:
         texts = draft.body.labels(column).names
         if any(is_success(text) or is_failure(text) for text in texts[:50]) or "status" in name.lower():
             return "status", BY_HEADER
-    texts = [text for text in draft.body.take(slice(SAMPLE)).labels(column).names[:8] if not is_flag(text)]
+    texts = [text for text in draft.body.first_labels(column, SAMPLE)[:8] if not is_flag(text)]
     if any(map(is_success, texts)) and any(is_failure(text) or plain(text) == "unknown" for text in texts):
         return "status", "Its labels say whether a run succeeded."
     if max(map(len, texts), default=0) > LONGEST_NAME:

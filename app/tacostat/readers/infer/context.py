@@ -8,7 +8,8 @@ import numpy as np
 
 from tacostat.readers.cells import Labels
 from tacostat.readers.containers.archives import without_ending
-from tacostat.readers.infer.draft import Draft, Facet, nothing_to_compare
+from tacostat.readers.containers.grid import Origin
+from tacostat.readers.infer.draft import CONSTANT, Draft, Facet, nothing_to_compare
 from tacostat.readers.messages import quoted
 from tacostat.readers.plan import FacetKind
 from tacostat.readers.spelling import LONGEST_NAME, clean_name
@@ -28,21 +29,19 @@ _LONGEST_TITLE = 80
 def labels_around(tables: Sequence[Table]) -> dict[str, list[str]]:
     """Return each table's label at each level, from the inside out. Folders are numbered from the outside."""
     origins = [table.body.origin for table in tables]
+    distinct = set(origins)
     paths = [origin.path.split("/") for origin in origins]
     stems = [_EXTENSION.sub("", path[-1]) or path[-1] for path in paths]
-    sheets_in = Counter(origin.path for origin in set(origins))
+    sheets_in = Counter(origin.path for origin in distinct)
     sheets = [
         "" if origin.sheet is None or (is_default_name(origin.sheet) and sheets_in[origin.path] == 1) else origin.sheet
         for origin in origins
     ]
     titles = [_ROLE_IN_TITLE.sub("", table.title).strip(" :#") for table in tables]
-    # Tables of one sheet that have no titles of their own are not pooled for that.
-    namesakes, seen = Counter(zip(origins, titles, strict=True)), Counter[object]()
-    for position, key in enumerate(zip(origins, titles[:], strict=True)) if len(namesakes) < len(titles) else ():
-        seen[key] += 1
-        titles[position] = f"{key[1]} table {seen[key]}".strip() if namesakes[key] > 1 else key[1]
+    if len(distinct) < len(tables):
+        titles = _numbered_apart(titles, origins)
     # Where each table has a file or sheet of its own, a line above only some of them is a remark.
-    apart, captions = len(set(origins)) == len(tables), [table.caption for table in tables]
+    apart, captions = len(distinct) == len(tables), [table.caption for table in tables]
     levels = {
         "title": [] if apart and "" in titles else titles,
         "title:2": [] if apart and "" in captions else captions,
@@ -58,6 +57,16 @@ def labels_around(tables: Sequence[Table]) -> dict[str, list[str]]:
     return {key: labels for key, labels in levels.items() if any(labels)}
 
 
+def _numbered_apart(titles: list[str], origins: list[Origin]) -> list[str]:
+    """Number the tables of one sheet that have the same title, or none, so that they are not pooled."""
+    keys = list(zip(origins, titles, strict=True))
+    namesakes, seen, numbered = Counter(keys), Counter[object](), []
+    for key in keys:
+        seen[key] += 1
+        numbered.append(f"{key[1]} table {seen[key]}".strip() if namesakes[key] > 1 else key[1])
+    return numbered
+
+
 def add_context(draft: Draft, around: dict[str, list[str]]) -> None:
     for key, texts in around.items():
         kind: FacetKind = key.partition(":")[0]  # type: ignore[assignment]
@@ -67,6 +76,8 @@ def add_context(draft: Draft, around: dict[str, list[str]]) -> None:
         title = {"title": "the titles", "sheet": "the sheets", "file": "the files", "batch": "the batches of files"}
         codes = labels.codes[draft.tables] if len(labels.names) > 1 else np.zeros(len(draft.rows), np.int32)
         facet = Facet(key=key, title=title.get(kind, "the folders"), kind=kind, names=labels.names, codes=codes)
+        if draft.stack.grid.in_memory and not facet.varies and not draft.around.several:
+            facet.settle("ignored", CONSTANT)  # A lone DataFrame's name is ours, so nothing is read from it.
         draft.facets.append(facet)
 
 

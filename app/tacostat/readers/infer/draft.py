@@ -25,6 +25,7 @@ SLICE_ROLES: tuple[Role, ...] = ("metric", "dimension", "milestone")
 NEARLY_ALL = 0.6
 """With labels for more than this share of the rows, a column cannot name anything that two algorithms share."""
 BY_USER = "You chose this."
+CONSTANT = "It is the same for every value."
 _MOST_AXES = 32
 
 
@@ -49,13 +50,9 @@ class Facet:
     filled: bool = False
     """Its empty cells took the label above them, as merged cells do."""
 
-    @property
-    def across(self) -> bool:
-        return self.kind == "header"
-
-    @property
-    def in_context(self) -> bool:
-        return self.kind not in ("header", "column", "rows", "cell")
+    def __post_init__(self) -> None:
+        self.across = self.kind == "header"
+        self.in_context = self.kind not in ("header", "column", "rows", "cell")
 
     @property
     def varies(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
@@ -40,21 +40,21 @@ _PREFERRED = ("", "mean", "median", "best", "worst", "spread")
 
 def share(test: Callable[[str], object], facet: Facet) -> float:
     """Return the share of a facet's labels that pass a test. Blanks and summaries do not count."""
-    sample = [name for name in facet.names[:_SAMPLED_LABELS] if name]
-    sample = [name for name in sample if not is_summary(name)] or sample
-    return sum(bool(test(name)) for name in sample) / max(len(sample), 1)
+    sample = list(filter(None, facet.names[:_SAMPLED_LABELS]))
+    sample = list(filterfalse(is_summary, sample)) or sample
+    return len(list(filter(test, sample))) / max(len(sample), 1)
 
 
 def share_of_measures(facet: Facet) -> float:
     if are_one_family_of_measures(facet.names):
         return 1
-    lone_f1 = sum(function_number(name) is not None for name in facet.names[:_SAMPLED_LABELS]) == 1
     if facet.across:
+        lone_f1 = sum(function_number(name) is not None for name in facet.names[:_SAMPLED_LABELS]) == 1
         found = share(
             lambda n: is_measure(n) or statistic_of(n) or (lone_f1 and plain(n) == "f1" and facet.varies), facet
         )
     else:
-        found = share(lambda n: plain(n).count(" ") < 3 and is_measure(n) and not is_default_name(n), facet)
+        found = share(lambda n: is_measure(n) and plain(n).count(" ") < 3 and not is_default_name(n), facet)
     # Among many names, a few are bound to contain such a word.
     return found if found > 0.12 and not is_setting_header(facet.header) else 0
 

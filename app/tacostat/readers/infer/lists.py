@@ -24,7 +24,7 @@ def _lists(draft: Draft, marked: Mask) -> dict[int, list[float]]:
 
 def unpack_lists(draft: Draft, settings: Settings) -> None:
     """Give each number of a cell a row of its own, if the user or a header such as `PSNR/SSIM` says what they are."""
-    if not (marked := draft.body.kinds.take(draft.columns, axis=1) == SERIES).any():
+    if not np.count_nonzero(marked := draft.body.kinds.take(draft.columns, axis=1) == SERIES):
         return
     lists = _lists(draft, marked)
     length = max(map(len, lists.values()))

@@ -133,8 +133,8 @@ def _odd_headers(facet: Facet) -> list[str]:
         midst = names[names.index(inner[2]) : names.index(inner[-2])]
         odd = [name for name in odd if " " not in name or name not in midst]
     # Half the columns may repeat the names of the others with one ending, as deviations do.
-    endings = Counter(b.removeprefix(a) for a, b in pairwise(names) if b.startswith(a) and not b[-1].isdigit())
-    for ending, count in endings.most_common(1):
+    endings = [b.removeprefix(a) for a, b in pairwise(names) if b.startswith(a) and not b[-1].isdigit()]
+    for ending, count in Counter(endings).most_common(1) if endings else ():
         if count > 1 and 2 * count >= len(names) - 1:
             odd += [b for a, b in pairwise(names) if b == a + ending]
     return odd

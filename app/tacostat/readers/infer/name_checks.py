@@ -58,6 +58,8 @@ def _require_distinct_headers(draft: Draft, headers: list[Facet]) -> None:
     """One answer settles all headers that recur, as those of ranks do beside the results."""
     stack, alike = draft.stack, dict[tuple[str, ...], list[int]]()
     levels = [Labels(list(map(problem_name, f.names)) if f.role == "problem" else f.names, f.codes) for f in headers]
+    if any(len(set(level.names)) == len(draft.columns) for level in levels):
+        return
     paths = zip(*([level.names[code] for code in level.codes.tolist()] for level in levels), strict=True)
     for column, path in zip(draft.columns, paths, strict=True):
         alike.setdefault(path, []).append(column)

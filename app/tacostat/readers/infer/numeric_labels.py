@@ -1,10 +1,8 @@
 """Find the columns of numbers that label rows by design, such as steps and settings, among those of results."""
 
-from collections import Counter
-
 import numpy as np
 
-from tacostat.readers.cells import NUMBER
+from tacostat.readers.cells import NUMBER, in_columns
 from tacostat.readers.containers.grid import Codes, Floats
 from tacostat.readers.infer.columns import BY_HEADER, SAMPLE, add_label_column
 from tacostat.readers.infer.draft import (
@@ -44,12 +42,12 @@ _EDGE = 30
 def find_numeric_labels(draft: Draft, stated: dict[int, Role]) -> None:
     """Find the columns of numbers that tell rows apart by design: the steps of a log, and settings."""
     names = draft.stack.names
-    repeats = Counter(names[column] for column in draft.columns)
+    headers = [names[column] for column in draft.columns]
     edges = draft.columns[:_EDGE] + draft.columns[_EDGE:][-_EDGE:]
-    numeric = (draft.body.kinds[:200] >= NUMBER).sum(axis=0)
-    free = [c for c in edges if names[c] and repeats[names[c]] == 1 and c not in stated and numeric[c]]
-    for column in sorted(free, key=lambda column: not is_step_header(names[column])):
-        if len(draft.columns) > 1 and draft.lacks("milestone") and may_be_steps(names[column]):
+    numeric = in_columns(draft.body.kinds[:200] >= NUMBER)
+    free = [c for c in edges if names[c] and headers.count(names[c]) == 1 and c not in stated and numeric[c]]
+    for column in sorted((c for c in free if may_be_steps(names[c])), key=lambda c: not is_step_header(names[c])):
+        if len(draft.columns) > 1 and draft.lacks("milestone"):
             _try_as_steps(draft, column)
     first_measure = next((c for c in draft.columns if is_measure(names[c]) or statistic_of(names[c])), None)
     beside_measures = first_measure is not None

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, product
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.readers.containers.grid import Codes, Indices
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet, combined, distinct, splits

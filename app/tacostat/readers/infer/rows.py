@@ -55,7 +55,7 @@ def drop_footers(draft: Draft) -> None:
     totals, proven = dict[int, str](), set[str]()
     for _, rows in _rows_by_table(draft):
         last = _label_of(facets, rows.stop - 1)
-        if last and all(facet.codes[rows.stop - 1] in facet.codes[rows][:-1] for facet in facets):
+        if last and all(np.count_nonzero(facet.codes[rows] == facet.codes[rows.stop - 1]) > 1 for facet in facets):
             continue  # The last row has the labels of results.
         count = 0 if last else count_before_extremes(values[rows])
         if total := find_total(values[rows]):
@@ -77,7 +77,7 @@ def _label_of(facets: list[Facet], row: int) -> str:
 
 
 def _drop_rows(draft: Draft, keep: Mask, facets: list[Facet], reason: str) -> None:
-    if keep.all() or not keep.any():
+    if np.count_nonzero(keep) in (0, len(keep)):
         return
     labels = [_label_of(facets, row) or f"row {draft.body.rows[row]}" for row in np.flatnonzero(~keep)[:50].tolist()]
     draft.left_out += [LeftOut(label, f"{reason.capitalize()}.") for label in dict.fromkeys(labels)]

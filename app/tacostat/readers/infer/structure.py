@@ -7,6 +7,7 @@ import numpy as np
 from tacostat.readers.containers.grid import Codes
 from tacostat.readers.infer.draft import (
     BY_USER,
+    CONSTANT,
     NAME_ROLES,
     NEARLY_ALL,
     RUN_ROLES,
@@ -52,7 +53,7 @@ def drop_redundant(draft: Draft) -> None:
     )
     for facet in draft.facets:
         if facet.is_open and not facet.varies and not facet.across:
-            facet.settle("ignored", "It is the same for every value.")
+            facet.settle("ignored", CONSTANT)
     _drop_determined(draft, [f for f in draft.facets if f.across and f.varies], len(draft.columns), lacking=lacking)
     _drop_determined(draft, [f for f in draft.facets if not f.across and f.varies], len(draft.rows), lacking=lacking)
 

@@ -1,5 +1,6 @@
 """Recognise numbers that were computed from the others: totals, other statistics, differences and ratios."""
 
+import math
 import warnings
 from dataclasses import dataclass
 
@@ -101,7 +102,8 @@ def derived_columns(values: Floats) -> list[int]:
     def formulas(rows: Floats) -> Floats:
         """Return what each two columns give, as [per cent or not, formula, one column, another, row]."""
         a, b = rows.T[:-1, None], rows.T[:-1]
-        results = np.array([a - b, a / b, (a - b) / b, (b - a) / b])
+        change = (difference := a - b) / b
+        results = np.array([difference, a / b, change, -change])
         return np.array([results, 100 * results])
 
     derived, of_first_row = [], formulas(values[:1])
@@ -111,7 +113,7 @@ def derived_columns(values: Floats) -> list[int]:
         is_best = any((pick(values[:, :-1], axis=1) == values[:, -1]).all() for pick in (np.min, np.max))
         derived += [len(others)] if is_best and not same.all(axis=0).any() else []
     for column, cell in enumerate(values[0, first:].tolist(), first):
-        if (np.abs(of_first_row - cell) <= _last_digit(cell)).any():  # This rules out nearly every column.
+        if np.count_nonzero(np.abs(of_first_row - cell) <= _last_digit(cell)):  # This rules out nearly every column.
             own = values[:, column]
             units = printed_units(own.tolist())
             fits = (np.abs(formulas(values[:, : column + 1]) - own) <= units).all(axis=-1).any()
@@ -126,11 +128,12 @@ def unlike_the_rest(values: Floats, *, by_ratio: bool) -> list[int]:
     height, width = values.shape
     values = np.where(np.isfinite(values), values, np.nan)
     tops, bottoms = np.fmax.reduce(values), np.fmin.reduce(values)
-    whole = ~(np.abs(values - np.rint(values)) > 0).any(axis=0) & (tops > 0)
+    whole = (np.fmax.reduce(np.abs(values - np.rint(values))) == 0) & (tops > 0)
     odd = tops == bottoms
     odd &= height > 4 and 2 * np.count_nonzero(odd) < width
+    positive = tops[bottoms >= 0].tolist()
     for bound in (1, 100):  # Shares, or per cent.
-        if 2 * np.count_nonzero((tops <= bound) & (bottoms >= 0) & (tops > bound / 10)) >= width:
+        if 2 * sum(bound / 10 < top <= bound for top in positive) >= width:
             odd |= 2 * (values > 1.5 * bound).sum(axis=0) > height
             break
     few_whole = height > 3 and 0 < 2 * np.count_nonzero(whole) <= width
@@ -139,11 +142,11 @@ def unlike_the_rest(values: Floats, *, by_ratio: bool) -> list[int]:
         logs -= _medians(logs.T)[:, None]
         scatter = _medians(np.abs(logs))  # How far each column usually is from the middle of its row.
         if few_whole:
-            odd |= whole & ((scatter > np.log(1.5)) | (tops == 1))
-        if by_ratio and 2 * np.count_nonzero(scatter < np.log(1.3)) > width:
-            odd |= np.abs(_medians(logs)) > np.log(4)
+            odd |= whole & ((scatter > math.log(1.5)) | (tops == 1))
+        if by_ratio and 2 * np.count_nonzero(scatter < math.log(1.3)) > width:
+            odd |= np.abs(_medians(logs)) > math.log(4)
     # Descriptors stand together before or after the results, and some of them may look like results.
-    marked = np.flatnonzero(odd).tolist()
+    marked = odd.nonzero()[0].tolist()
     leading, trailing = [c for c in marked if 2 * c < width], [c for c in marked if 2 * c >= width]
     front = range(leading[-1] + 1) if leading and 2 * len(leading) > leading[-1] else ()
     back = range(trailing[0], width) if trailing and 2 * len(trailing) >= width - trailing[0] else ()

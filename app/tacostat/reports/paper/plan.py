@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import groupby
 from typing import Self, TypeVar
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with

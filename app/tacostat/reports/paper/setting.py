@@ -1,11 +1,11 @@
 """The analyses of one setting: a metric at one dimension, or over all of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import Literal
 
 import numpy as np
+from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.marks import is_best

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import Literal
+
+from propcache.api import cached_property
 
 from tacostat.document import Report
 from tacostat.errors import InputError, UnavailableError
