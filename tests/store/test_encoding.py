@@ -23,7 +23,7 @@ def test_the_sample_sets_every_field_so_a_new_one_cannot_be_forgotten():
     sample = with_later_fields(awkward_results())
     assert_identical(decode(encode(sample)), sample)
     for field in fields(Results):
-        if field.default is not MISSING and field.name not in ("plan", "whole"):
+        if field.default is not MISSING and field.name not in ("plan", "whole", "infinities"):
             assert np.any(getattr(sample, field.name) != field.default), field.name
 
 

@@ -21,6 +21,7 @@ from tacostat.analyses.budgets import (
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.direction import Decision, ask, directions_of, require_known_metrics
 from tacostat.analyses.gaps import gap_notes
+from tacostat.analyses.infinities import without_best_infinities
 from tacostat.analyses.options import ReportOptions
 from tacostat.document import Scope
 from tacostat.document.prose import counted, listing
@@ -51,7 +52,7 @@ class Study:
         self.shorter_budgets = shorter_budgets(self.recorded)
         self.notes += budget_notes(self.shorter_budgets)
         self.results = with_final_values_kept(self.recorded, self.shorter_budgets)
-        self._whole = results.whole and self._selected(results.whole)
+        self._whole = results.whole and self._selected(replace(results.whole, infinities=results.infinities))
         self._cube_of = cache(partial(Cube.of, self.results))
         self.is_realigned = False
         """Whether some curves were recorded at different steps, and have been read at a common one."""
@@ -210,6 +211,8 @@ class Study:
         selected = self._with_milestone(self._at_dimension(self._of_metric(selected)))
         if not selected.measured_slices:
             raise InputError("No results are left to compare. Keep more algorithms or leave out fewer problems.")
+        if selected.infinities:
+            selected = without_best_infinities(selected, directions_of(selected, options.direction), self.notes)
         if folds := vars(options).get("folds"):
             return replace(selected, design="folds", folds=folds)
         return selected

@@ -113,6 +113,8 @@ class Results:
     notes: tuple[str, ...] = ()
     whole: "Results | None" = None
     """The results before stored ones were cut to an upload's problems, which show its gaps. It is never stored."""
+    infinities: Mapping[float, Literal["ask", "failed", "missing"]] = field(default_factory=dict)
+    """What the request says of inf and -inf, should they be the best results. It is never stored."""
     plan: object | None = None
     """How the uploads were read. It is never stored."""
 

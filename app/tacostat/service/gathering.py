@@ -1,10 +1,12 @@
 """Uploads, saved results and stored algorithms, gathered into one `Results`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from tacostat.errors import InputError
-from tacostat.readers import read
+from tacostat.readers import ReadOptions, read
 from tacostat.readers.limits import require_comparable
 from tacostat.results import Results, join, merge
 from tacostat.results.join import keep_apart
@@ -54,4 +56,12 @@ def combine(
     else:
         results = join(parts, metrics=metrics, dimension=dimension)
     require_comparable(results, context.settings, "These results together")
-    return results
+    return _with_infinities(results, request.reading)
+
+
+def _with_infinities(results: Results, reading: ReadOptions) -> Results:
+    """Pass on what the options say of infinite values, since the direction is not known yet."""
+    if not any(np.count_nonzero(np.isinf(part.values)) for part in (results, results.curves) if part is not None):
+        return results
+    kept = set(map(str.casefold, reading.keep))
+    return replace(results, infinities={x: reading.bad_cells for x in (np.inf, -np.inf) if str(x) not in kept})

@@ -14,12 +14,9 @@ from tacostat.readers.infer.lists import check_lists
 from tacostat.readers.messages import quoted, some
 from tacostat.readers.plan import UnclearError
 from tacostat.readers.spelling import Kind, amount_in, clean_name
+from tacostat.results.failures import FAILED_OR_MISSING, code_question
 from tacostat.results.names import metric_key
 
-_FAILED_OR_MISSING = (
-    Choice("Runs that failed: count them as the worst", {"bad_cells": "failed"}),
-    Choice("Runs that were not made: leave them out", {"bad_cells": "missing"}),
-)
 _THOUSANDS = re.compile(r"[1-9]\.\d{3}")
 _RANK = re.compile(r"\[(\d+)]")
 
@@ -107,11 +104,10 @@ def _check_failure_code(draft: Draft, code: str, coded: Mask) -> None:
     if draft.stated.keeps(code) or not coded.any() or not _compared(draft, coded).any():
         return
     if draft.stated.options.bad_cells == "ask":
-        choices = [*_FAILED_OR_MISSING, Choice("It is a result like the others", {"keep": [code]})]
         raise UnclearError(
             f"{_first_cell(draft, _compared(draft, coded))[0]}: {code} is unlike all the other results, and may mark "
             f"a failed run. Set bad_cells to failed or missing, or keep to {code}.",
-            [Question(f"What does {code} among the results stand for?", choices)],
+            [code_question(code)],
         )
     marked = np.zeros(body.kinds.shape, dtype=bool)
     marked[:, draft.columns] = coded
@@ -159,7 +155,7 @@ def _check_words(draft: Draft, bad: Mask, *, offer_labels: bool) -> None:
     if treatment != "ask":
         draft.notes.append(f"{'This cell counts' if count == 1 else 'These cells count'} as {treatment}: {cells}.")
         return
-    choices = list(_FAILED_OR_MISSING)
+    choices = list(FAILED_OR_MISSING)
     for facet in draft.with_role("metric", *NAME_ROLES) if offer_labels else ():
         codes = np.unique(facet.codes[bad.any(axis=0 if facet.across else 1)])
         if len(codes) <= 3 and len(codes) < len(facet.names) and len(draft.with_role(facet.role)) == 1:
