@@ -20,6 +20,7 @@ from tacostat.readers.plan import Role, UnclearError
 from tacostat.readers.spelling import read_texts
 from tacostat.readers.thinning import MOST_STEPS
 from tacostat.readers.vocabulary import (
+    as_problem,
     budget_in,
     dimension_in,
     is_effort,
@@ -34,7 +35,7 @@ from tacostat.readers.vocabulary import (
     stated_direction,
     statistic_of,
 )
-from tacostat.results import MISSING, Design, Reference, Results, Slice, function_number, problem_name
+from tacostat.results import MISSING, Design, Reference, Results, Slice, function_number
 from tacostat.results.codes import unite
 from tacostat.results.direction import Direction, is_objective_value
 from tacostat.settings import Settings
@@ -140,7 +141,7 @@ def _spelt(facet: Facet, *, several: bool) -> Facet:
     ):
         names = [name and f"{facet.header}={name}" for name in names]
     if facet.role == "problem":
-        names = list(map(problem_name, names))
+        names = list(map(as_problem, names))
     if names == facet.names:
         return facet
     labels = Labels.of(names, facet.codes)

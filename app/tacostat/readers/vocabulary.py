@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from tacostat.readers.plan import Role
 from tacostat.results import known_direction
-from tacostat.results.names import are_test_functions
+from tacostat.results.names import are_test_functions, problem_name
 
 Answer = TypeVar("Answer")
 
@@ -45,6 +45,9 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return " ".join(_WORD.findall(_HUMP.sub(" ", text).lower()))
+
+
+as_problem = _memoised(problem_name)
 
 
 def _one_of(pattern: str) -> Callable[[str], bool]:

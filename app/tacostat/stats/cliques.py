@@ -1,5 +1,6 @@
 """The bars of a critical-difference diagram."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,21 +23,18 @@ def cliques(mean_ranks: Floats, differs: NDArray[np.bool_]) -> Cliques:
 
     A bar covers all that lies between its ends, so algorithms with one mean rank are under it together or not at all.
     """
-    order = np.argsort(mean_ranks, kind="stable")
-    ranks, apart = mean_ranks[order], differs[order][:, order]
-    positions = np.arange(len(order))
-    later = positions[:, None] < positions
-    first_conflict = np.where(apart & later, positions, len(order)).min(axis=1)
-    ends = np.minimum.accumulate(first_conflict[::-1])[::-1]
-    rank_opens = ranks.searchsorted(ranks)
-    ends = np.array([*rank_opens.tolist(), len(order)])[ends].tolist()
+    ranks, size = mean_ranks.tolist(), len(mean_ranks)
+    order = sorted(range(size), key=ranks.__getitem__)
+    ranks.sort()
+    apart = differs.take(order, axis=0).take(order, axis=1).tolist()
+    conflicts = [[*row, True].index(True, at + 1) for at, row in enumerate(apart)]
+    rank_opens = [*(bisect_left(ranks, rank) for rank in ranks), size]
 
-    bars, reached = [], 0
-    joined = np.zeros_like(apart)
-    for start in dict.fromkeys(rank_opens.tolist()):
-        end = ends[start]
-        if end > max(reached, start + 1):
-            bars.append(order[start:end].tolist())
-            joined[start:end, start:end] = True
+    bars, undrawn, reached = [], [], 0
+    for start in range(size):
+        end = rank_opens[min(conflicts[start:])]
+        if rank_opens[start] == start and end > max(reached, start + 1):
+            bars.append(order[start:end])
             reached = end
-    return Cliques(bars, order[np.array((later & ~(apart | joined)).nonzero()).T])
+        undrawn += [(order[start], order[at]) for at in range(max(reached, start + 1), size) if not apart[start][at]]
+    return Cliques(bars, np.array(undrawn, dtype=np.intp).reshape(-1, 2))

@@ -30,11 +30,10 @@ def _candidates(draft: Draft) -> Iterator[tuple[str, Mask]]:
     axis = None if one_measure else 0
     if lowest == -np.inf:
         yield "-inf", (values == lowest) & ~_gains(draft)
-    if highest >= 999 and (gains := _gains(draft) | _unnamed_scores(draft, values)).any():
-        yield "inf", (values == np.inf) & gains
-        for code in (999, 9_999, 99_999, 999_999):
-            if (coded := (values == code) & gains).any():
-                yield str(code), coded & ~((values > code / 5) & gains & ~coded).any(axis=axis)
+    for code in (np.inf, 999, 9_999, 99_999, 999_999):
+        if highest >= code and np.count_nonzero(coded := values == code):
+            gains = _gains(draft) | _unnamed_scores(draft, values)
+            yield str(code), coded & gains & ~((values > code / 5) & gains & ~coded).any(axis=axis)
     if lowest > 0 or not (values[:1_000] > 0).any():
         return
     for code in (-1, -99, -999, -9999) if lowest < 0 else ():

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,25 +38,36 @@ def find_total(values: Floats) -> Total | None:
     """Find among the last rows the mean or the sum of the first ones, to the digits that were printed."""
     first = max(2, len(values) - LAST_ROWS)
     values = values[:, :: -(-values.shape[1] // _SAMPLED_COLUMNS)]
-    present = np.isfinite(values)
-    sums = np.where(present, values, 0).cumsum(axis=0)[first - 1 : -1]
-    means = sums / np.maximum(1, present.cumsum(axis=0)[first - 1 : -1])
-    candidates = [(count, own) for kind in (means, sums) for count, own in enumerate(kind.tolist(), first)]
-    totals = []
-    for row, cells in enumerate(values[first:].tolist(), first):
-        # A fifth of the columns may hold something else. Two columns rule out nearly every candidate.
-        a, b, unit_a, unit_b = cells[0], cells[-1], _last_digit(cells[0]), _last_digit(cells[-1])
-        for count, own in candidates:
-            if count > row or (abs(own[0] - a) > unit_a and abs(own[-1] - b) > unit_b):
-                continue
-            units = printed_units(cells)
-            agree = np.abs(values[row] - own) <= 0.75 * units
-            if agree.sum() > 0.79 * present[row].sum():
-                chances = np.fmin(1, 1.5 * units / _medians(np.abs(values[:count] - values[row])))
-                # Columns that repeat each other are one piece of evidence.
-                totals.append(Total(count, row, float(np.unique(chances[agree]).prod())))
+    # A fifth of the columns may hold something else. Two columns rule out nearly every candidate.
+    candidates = {found for column in (0, -1) for found in _matches(values[:, column].tolist(), first)}
+    if not candidates:
+        return None
+    present, totals = np.isfinite(values), []
+    sums = np.where(present, values, 0).cumsum(axis=0)
+    means = sums / np.maximum(1, present.cumsum(axis=0))
+    for row, is_sum, count in sorted(candidates):
+        units = printed_units(values[row].tolist())
+        agree = np.abs(values[row] - (sums if is_sum else means)[count - 1]) <= 0.75 * units
+        if agree.sum() > 0.79 * present[row].sum():
+            chances = np.fmin(1, 1.5 * units / _medians(np.abs(values[:count] - values[row])))
+            # Columns that repeat each other are one piece of evidence.
+            totals.append(Total(count, row, float(np.unique(chances[agree]).prod())))
     # A mean is also the mean of the rows above it together with another mean.
     return min(totals, key=lambda total: (max(total.chance, _NO_ACCIDENT), total.count), default=None)
+
+
+def _matches(column: list[float], first: int) -> Iterator[tuple[int, bool, int]]:
+    """Yield each row from `first` on that may be a total, whether a sum or a mean, and of how many rows."""
+    above = list(filter(math.isfinite, column[:first]))
+    total, size, totals = sum(above), len(above), []
+    for row, cell in enumerate(column[first:], first):
+        totals += [(total / max(size, 1), False, row), (total, True, row)]
+        unit = _last_digit(cell)
+        for own, is_sum, count in totals:
+            if not abs(own - cell) > unit:
+                yield row, is_sum, count
+        if math.isfinite(cell):
+            total, size = total + cell, size + 1
 
 
 def _last_digit(number: float) -> float:
