@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 import xlwt
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 USUAL = (8, 29, 51)
 LARGE = (50, 300, 10)

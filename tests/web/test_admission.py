@@ -8,13 +8,14 @@ import weakref
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
+from propcache.api import cached_property
 from starlette.requests import ClientDisconnect
 
 from tacostat.errors import InputError, UnavailableError

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -53,7 +52,7 @@ class Study:
         self.notes += budget_notes(self.shorter_budgets)
         self.results = with_final_values_kept(self.recorded, self.shorter_budgets)
         self._whole = results.whole and self._selected(replace(results.whole, infinities=results.infinities))
-        self._cube_of = cache(partial(Cube.of, self.results))
+        self._cubes: dict[Slice, Cube] = {}
         self.is_realigned = False
         """Whether some curves were recorded at different steps, and have been read at a common one."""
         self._learning = still_learning(self.results)
@@ -101,6 +100,11 @@ class Study:
             self.is_realigned = True
             self.notes.append(COMMON_STEPS)
         return read
+
+    def _cube_of(self, part: Slice) -> Cube:
+        if part not in self._cubes:
+            self._cubes[part] = Cube.of(self.results, part)
+        return self._cubes[part]
 
     def _with_failures(self, cube: Cube) -> Cube:
         if self.options.missing == "worst":

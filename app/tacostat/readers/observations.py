@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,38 +20,42 @@ class _Cells:
 
     def __init__(self, results: Results) -> None:
         self.slices = results.measured_slices
-        order = {part: place for place, part in enumerate(self.slices)}
-        places = np.array([order.get(part, -1) for part in results.slices], dtype=np.int32)
         self.shape = len(results.algorithms), len(results.problems), len(self.slices)
         keys, values = results.algorithm_codes.astype(np.intp), results.values
         keys *= self.shape[1]
         keys += results.problem_codes
-        measured = ~np.isnan(values)
-        if len(places) > 1:
-            places = places.take(results.slice_codes)
+        measured = values == values
+        if len(results.slices) > 1:
+            order = {part: place for place, part in enumerate(self.slices)}
+            places = np.array([order.get(part, -1) for part in results.slices], np.int32).take(results.slice_codes)
             keys *= self.shape[2]
             keys += places
             measured &= places >= 0
-        if not measured.all():
+        if np.count_nonzero(measured) < len(values):
             keys, values = keys[measured], values[measured]
         size = math.prod(self.shape)
         distinct = np.arange(size)
         if size > 2 * len(keys):
             distinct, keys = np.unique(keys, return_inverse=True)
         counts = np.bincount(keys, minlength=len(distinct))
-        lowest, highest = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
-        np.minimum.at(lowest, keys, values)
-        np.maximum.at(highest, keys, values)
-        used = counts > 0
+        used = counts.nonzero()[0]
+        self.has_runs = len(used) < len(keys)
         self.counts: Indices = counts[used]
-        self.lowest: Floats = lowest[used]
-        self.highest: Floats = highest[used]
         self.sums: Floats = np.asarray(np.bincount(keys, values, len(distinct))[used], dtype=np.float64)
+        self.lowest, self.highest = self.sums, self.sums
+        if self.has_runs:
+            self.lowest, self.highest = (end[used] for end in _extremes(keys, len(distinct), values, values))
         self.algorithm, self.problem, self.slice = np.unravel_index(distinct[used], self.shape)
-        self.ends = np.searchsorted(self.algorithm, np.arange(self.shape[0] + 1)).tolist()
+        self.spans = list(pairwise(self.algorithm.searchsorted(np.arange(self.shape[0] + 1)).tolist()))
+        """Where each algorithm's cells start and end."""
 
-    def of(self, algorithm: int) -> slice:
-        return slice(self.ends[algorithm], self.ends[algorithm + 1])
+
+def _extremes(groups: Indices, count: int, lows: Floats, highs: Floats) -> tuple[Floats, Floats]:
+    """Find each group's least low and greatest high."""
+    lowest, highest = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(lowest, groups, lows)
+    np.maximum.at(highest, groups, highs)
+    return lowest, highest
 
 
 def observe(results: Results) -> list[str]:
@@ -66,8 +71,8 @@ def observe(results: Results) -> list[str]:
 def _identical(results: Results, cells: _Cells) -> list[str]:
     alike = defaultdict(list)
     summaries = np.array([cells.problem, cells.slice, cells.counts, cells.lowest, cells.highest, cells.sums])
-    for code, name in enumerate(results.algorithms):
-        alike[summaries[:, cells.of(code)].tobytes()].append(name)
+    for name, (start, end) in zip(results.algorithms, cells.spans, strict=True):
+        alike[summaries[:, start:end].tobytes()].append(name)
     return [
         f"{some(names[:-1])} and {names[-1]} are identical in every cell. Is one a copy of the other?"
         for key, names in alike.items()
@@ -84,7 +89,7 @@ def _lookalikes(results: Results, cells: _Cells) -> list[str]:
 
 
 def _runs(results: Results, cells: _Cells) -> list[str]:
-    if not np.count_nonzero(cells.counts > 1):
+    if not cells.has_runs:
         return []
     fewest, most = cells.counts.min(), cells.counts.max()
     notes = [f"Run counts differ between cells, from {fewest:,} to {most:,}."] if fewest < most else []
@@ -149,10 +154,10 @@ def _stalled(results: Results, cells: _Cells) -> list[str]:
 
 def _filler_algorithms(results: Results, cells: _Cells) -> list[str]:
     notes = []
-    for code, name in enumerate(results.algorithms):
-        lowest = cells.lowest[own := cells.of(code)]
-        if len(lowest) >= _LEAST and lowest[0] == lowest[-1] and lowest.min() == cells.highest[own].max():
-            notes.append(f"{name} is exactly {lowest[0]:g} on every problem. Is that a filler?")
+    for name, (start, end) in zip(results.algorithms, cells.spans, strict=True):
+        may_be_flat = end - start >= _LEAST and cells.lowest[start] == cells.highest[end - 1]
+        if may_be_flat and cells.lowest[start:end].min() == cells.highest[start:end].max():
+            notes.append(f"{name} is exactly {cells.lowest[start]:g} on every problem. Is that a filler?")
     return notes
 
 
@@ -177,9 +182,7 @@ def _filler_cells(results: Results, cells: _Cells) -> list[str]:
 
 def _filler_problems(results: Results, cells: _Cells) -> list[str]:
     notes = []
-    lowest, highest = np.full(cells.shape[1], np.inf), np.full(cells.shape[1], -np.inf)
-    np.minimum.at(lowest, cells.problem, cells.lowest)
-    np.maximum.at(highest, cells.problem, cells.highest)
+    lowest, highest = _extremes(cells.problem, cells.shape[1], cells.lowest, cells.highest)
     flat = (lowest == highest) & (np.bincount(cells.problem, cells.counts, cells.shape[1]) >= _LEAST) & (lowest != 0)
     if cells.shape[0] == 1:
         # One algorithm may well be stuck, but not on a round number.
@@ -199,7 +202,7 @@ def _kinds(results: Results, cells: _Cells) -> list[str]:
     if len(results.metrics) > 1:
         notes.append(f"The results hold the metrics {some(results.metrics)}, which are never pooled.")
     count = cells.shape[0]
-    if count >= _LEAST <= cells.shape[1] and cells.lowest.min() >= 1 and cells.highest.max() <= count:
+    if count >= _LEAST <= cells.shape[1] and not np.count_nonzero((cells.lowest < 1) | (cells.highest > count)):
         totals = np.bincount(cells.problem * cells.shape[2] + cells.slice, cells.sums)
         if (totals[totals > 0] == count * (count + 1) / 2).all():
             notes.append("The values look like ranks. Tests of differences need the results themselves.")

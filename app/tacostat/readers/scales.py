@@ -23,7 +23,7 @@ def on_one_scale(results: Results, stated: Stated) -> Results:
         own = np.array([part.metric == metric for part in results.slices])[results.slice_codes]
         own &= results.values == results.values
         values, codes = results.values[own], results.algorithm_codes[own]
-        if not len(values) or values.min() < 0 or not 10 < values.max() <= 100:
+        if np.count_nonzero((values < 0) | (values > 100)) or not np.count_nonzero(values > 10):
             continue
         counts, above_1, above_10 = (np.bincount(codes, values > bound) for bound in (-1, 1, 10))
         in_percent = 2 * above_10 > counts

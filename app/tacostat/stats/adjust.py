@@ -42,11 +42,12 @@ def adjusted_p_values(
         return np.array([bergmann_hommel(family) for family in families]).reshape(given.shape)
     rows, order = np.arange(len(families))[:, None], families.argsort(axis=1)
     rising = families[rows, order]
-    sizes = (families == families).sum(axis=1)
-    distinct = set(sizes.tolist())
-    for size in distinct - {0}:
-        alike = sizes == size if len(distinct) > 1 else slice(None)
-        rising[alike, :size] = _adjusted(rising[alike, :size], adjust, alpha, untested)
+    if families.size and not np.count_nonzero(np.isnan(rising[:, -1])):
+        rising = _adjusted(rising, adjust, alpha, untested)
+    else:
+        sizes = (families == families).sum(axis=1)
+        for size in set(sizes.tolist()) - {0}:
+            rising[sizes == size, :size] = _adjusted(rising[sizes == size, :size], adjust, alpha, untested)
     adjusted = np.empty(families.shape)
     adjusted[rows, order] = np.minimum(rising, 1)
     return adjusted.reshape(given.shape)

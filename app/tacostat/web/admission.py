@@ -1,15 +1,12 @@
 """Work runs off the event loop, in two lanes, so that long reports never keep short ones waiting."""
 
 import asyncio
-import functools
 import io
-import sys
 import threading
 import time
 import zipfile
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from queue import Full, Queue
 from typing import TypeVar
 
@@ -37,11 +34,6 @@ _LIGHT_THREADS = 10
 _HEAVY_PLACES_PER_JOB = 3
 """Each heavy job that runs may have two waiting behind it."""
 _BUSY = "The server is busy with other reports. Try again in a few seconds."
-
-if sys.version_info < (3, 12):
-    # Until 3.12, a cached property has one lock for all instances. A long job would hold up every other that needs
-    # the same property, and one that waits for its turn inside it would do so for ever.
-    functools.cached_property.lock = property(lambda _: nullcontext(), lambda *_: None)  # type: ignore[attr-defined]
 
 
 class _AbandonedError(BaseException):

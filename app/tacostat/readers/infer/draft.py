@@ -156,12 +156,15 @@ class Draft:
         return any(facet.header.lower() == "alg" for facet in self.facets)
 
     def with_role(self, *roles: Role) -> list[Facet]:
-        if len(roles) == 1:
-            return [facet for facet in self.facets if facet.role == roles[0]]
-        return [facet for role in roles for facet in self.facets if facet.role == role]
+        found = []
+        for role in roles:  # Each reading calls this dozens of times, and a loop is quicker than a comprehension.
+            for facet in self.facets:
+                if facet.role == role:
+                    found.append(facet)
+        return found
 
     def lacks(self, role: Role) -> bool:
-        return role not in [facet.role for facet in self.facets]
+        return not self.with_role(role)
 
     def down(self, *roles: Role) -> list[Facet]:
         """Return the facets with these roles that label rows, and differ between them."""

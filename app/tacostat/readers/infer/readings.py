@@ -121,6 +121,21 @@ class Undecided:
 
 
 @dataclass(eq=False)
+class _Sample:
+    """One row for each combination of these facets' labels, which is enough to see how they relate."""
+
+    draft: Draft
+    facets: list[Facet]
+
+    @cached_property
+    def rows(self) -> Indices:
+        groups = self.draft.groups(self.facets)
+        rows = np.full(int(groups.max()) + 1, -1)
+        rows[groups] = np.arange(len(groups))
+        return np.asarray(rows[rows >= 0])
+
+
+@dataclass(eq=False)
 class Reading:
     """One role for each undecided facet."""
 
@@ -128,8 +143,7 @@ class Reading:
     roles: dict[Undecided, Role]
     settled: list[Facet]
     """The facets that have their roles already."""
-    sample: Indices
-    """One row for each combination of labels, which is enough to see how the facets relate."""
+    sample: _Sample
     _having: dict[tuple[Role, ...], list[Facet]] = field(default_factory=dict, init=False)
 
     def having(self, *roles: Role) -> list[Facet]:
@@ -145,7 +159,7 @@ class Reading:
 
     def groups(self, facets: list[Facet]) -> Codes:
         down = (facet for facet in facets if not facet.across and facet.kind != "rows" and facet.varies)
-        return combined((facet.codes[self.sample] for facet in down), len(self.sample))
+        return combined((facet.codes[self.sample.rows] for facet in down), len(self.sample.rows))
 
     def count(self, role: Role) -> int:
         """Return how many algorithms, or problems, this reading has."""
@@ -158,10 +172,7 @@ def all_readings(draft: Draft, undecided: list[Undecided]) -> list[Reading]:
     facets = [own.facet for own in undecided]
     settled = [f for f in draft.facets if f not in facets and f.role not in ("unknown", "ignored")]
     down = [f for f in dict.fromkeys([*facets, *draft.down(*NAME_ROLES)]) if not f.across and f.kind != "rows"]
-    groups = draft.groups(down)
-    sample = np.full(int(groups.max()) + 1, -1)
-    sample[groups] = np.arange(len(groups))
-    sample = sample[sample >= 0]
+    sample = _Sample(draft, down)
     # Past a few, columns such as the settings of a sweep take their role together.
     columns = [own for own in undecided if own.facet.kind == "column" and not own.claimed]
     surplus = sorted(columns, key=lambda own: own.facet.numbered)[_MOST_FREE_COLUMNS:]
@@ -172,7 +183,7 @@ def all_readings(draft: Draft, undecided: list[Undecided]) -> list[Reading]:
         (own, other)
         for own, other in product(undecided, repeat=2)
         if other.facet in down and not other.claimed and len(other.facet.names) < len(own.facet.names) and own.unique
-        if own.facet in down and not splits(own.facet.codes[sample], other.facet.codes[sample])
+        if own.facet in down and not splits(own.facet.codes[sample.rows], other.facet.codes[sample.rows])
     ]
     readings: dict[tuple[Role, ...], Reading] = {}
     for chosen in islice(product(*(own.roles for own in free)), _MOST_READINGS):
