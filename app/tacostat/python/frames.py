@@ -16,6 +16,7 @@ from tacostat.readers.vocabulary import is_measure, role_of
 from tacostat.results.names import are_test_functions
 
 _FEW_ROWS = 100
+"""Up to here, a loop over the labels is quicker than pandas' factorize."""
 
 
 def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) -> Grid:
@@ -38,6 +39,8 @@ def grid_of(frame: pd.DataFrame, name: str, *, by_labels: bool | None = None) ->
     def fill(where: tuple[slice, int], cells: "pd.Index[Any] | pd.Series[Any]") -> None:
         if cells.dtype.kind in numeric:
             numbers[where] = as_numbers(cells)
+        elif len(cells) <= _FEW_ROWS and set(map(type, labels := cells.tolist())) == {str}:
+            codes[where] = [texts.setdefault(label.strip(), len(texts)) for label in labels]
         else:
             found, distinct = _factorised(cells)
             values = [*map(cell_value, distinct), ""]
@@ -126,8 +129,6 @@ def _positions(count: int, labels: "Sequence[pd.Index[Any] | pd.Series[Any]]") -
 
 def _factorised(cells: "pd.Index[Any] | pd.Series[Any]") -> tuple[NDArray[np.intp], list[object]]:
     """Give each cell's position among the distinct ones, or -1 if it is empty. Lists and dicts become their text."""
-    if len(cells) <= _FEW_ROWS and isinstance(cells.dtype, pd.StringDtype):
-        return np.arange(len(cells)), cells.tolist()
     try:
         found, distinct = cells.array.factorize()
     except TypeError:
