@@ -8,7 +8,7 @@ from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with, named_control
 from tacostat.analyses.options import Samples, Seed
 from tacostat.analyses.overall.along_budget import add_along_budget
-from tacostat.analyses.overall.estimates import Overall
+from tacostat.analyses.overall.estimates import OverallScores
 from tacostat.analyses.overall.scaling import Normalise, Scaling
 from tacostat.analyses.overall.tables import (
     aggregate_figures,
@@ -72,8 +72,8 @@ def build(study: Study, options: OverallOptions) -> Body:
     return body
 
 
-def _overall(comparison: Comparison, options: OverallOptions) -> Overall:
-    return Overall(
+def _overall(comparison: Comparison, options: OverallOptions) -> OverallScores:
+    return OverallScores(
         comparison=comparison,
         scaling=Scaling.of(replace(comparison, pairwise=False), options.normalise, options.baseline),
         alpha=options.alpha,
@@ -83,7 +83,7 @@ def _overall(comparison: Comparison, options: OverallOptions) -> Overall:
     )
 
 
-def _add_scores(body: Body, overall: Overall, subject: int) -> None:
+def _add_scores(body: Body, overall: OverallScores, subject: int) -> None:
     gains, chances, gain_finding = gain_items(overall, subject)
     body.findings += (Finding(text, overall.comparison.scope) for text in (overall_finding(overall), gain_finding))
     body.tables += [overall_table(overall), gains]

@@ -81,8 +81,7 @@ def build(study: Study, options: TargetsOptions) -> Body:
 
 
 def _add_curves(body: Body, study: Study, scope: Scope, final: Comparison, options: TargetsOptions) -> None:
-    whole = options.milestone.casefold() in ("all", "last") or final.scope.milestone is None
-    progress = Progress.of(study, scope, final.direction, until=np.inf if whole else final.scope.milestone or 0)
+    progress = Progress.up_to(study, final)
     runtimes, *others = (Runtimes(progress, target) for target in dict.fromkeys(options.target) or [None])
     body.findings += (Finding(text, scope) for text in runtimes.findings())
     at_targets = [runtimes.ert_table(), runtimes.success_table()]

@@ -8,8 +8,8 @@ import numpy as np
 
 from tacostat.analyses.marks import best_marks, is_best
 from tacostat.analyses.milestones import lead_finding, milestone_axis, milestone_lines, moment_text
-from tacostat.analyses.overall.estimates import FEW_SAMPLES, Overall
-from tacostat.analyses.overall.tables import losses_of, meaning_of, score_style
+from tacostat.analyses.overall.estimates import FEW_SAMPLES, OverallScores
+from tacostat.analyses.overall.tables import meaning_of, score_style
 from tacostat.analyses.study import Study
 from tacostat.benchmarks.recoding import laid_out
 from tacostat.document import Body, Figure, Finding, Scope, Style, Table
@@ -22,7 +22,7 @@ from tacostat.work_budget import checked
 _SERIES = "Scores along the budget"
 
 
-def add_along_budget(body: Body, study: Study, overall: Overall, subject: int) -> None:
+def add_along_budget(body: Body, study: Study, overall: OverallScores, subject: int) -> None:
     """Add each aggregate, and the subject's chances of improvement, at the milestones that all algorithms have."""
     milestones, losses = _losses_by_milestone(study, overall)
     if len(milestones) < 2:
@@ -45,30 +45,24 @@ def add_along_budget(body: Body, study: Study, overall: Overall, subject: int) -
         return milestone_lines(scope, milestones, list(names), with_intervals()[:, row], overall.names[row])
 
     for row, name in enumerate(overall.names):
-        best = best_marks(is_best(losses_of(overall, name, points[..., row])))
+        best = best_marks(is_best(overall.losses(name, points[..., row])))
         caption = f"{meaning_of(overall, name)}, at each milestone. {scale}."
         table, figure = _items(scope, milestones, name, caption, list(names), points[..., row], partial(plot, row))
         body.tables.append(replace(table, style=score_style(overall), marks=best))
         body.figures.append(replace(figure, caption=caption + overall.interval_text))
-    if rivals := [rival for rival in range(len(names)) if rival != subject]:
-        moments = [moment_text(scope, milestone) for milestone in milestones]
-        body.findings.append(
-            Finding(lead_finding(names, moments, losses_of(overall, "IQM", points[..., 0]), "IQM"), scope)
-        )
-        chances = np.array([improvement(block[rivals], block[[subject]]).mean(axis=1) for block in rounded(losses)])
-        caption = (
-            f"The chance that a run of {names[subject]} beats one of each rival on the same problem, at each milestone."
-        )
-        listed = [names[rival] for rival in rivals]
-        lines = partial(
-            milestone_lines, scope, milestones, listed, chances.T[None], f"P({names[subject]} is better)", 0.5
-        )
-        table, figure = _items(scope, milestones, "Improvement", caption, listed, chances, lines)
-        body.tables.append(table)
-        body.figures.append(figure)
+    moments = [moment_text(scope, milestone) for milestone in milestones]
+    body.findings.append(Finding(lead_finding(names, moments, overall.losses("IQM", points[..., 0]), "IQM"), scope))
+    rivals, name = [rival for rival in range(len(names)) if rival != subject], names[subject]
+    chances = np.array([improvement(block[rivals], block[[subject]]).mean(axis=1) for block in rounded(losses)])
+    caption = f"The chance that a run of {name} beats one of each rival on the same problem, at each milestone."
+    listed = [names[rival] for rival in rivals]
+    lines = partial(milestone_lines, scope, milestones, listed, chances.T[None], f"P({name} is better)", 0.5)
+    table, figure = _items(scope, milestones, "Improvement", caption, listed, chances, lines)
+    body.tables.append(table)
+    body.figures.append(figure)
 
 
-def _losses_by_milestone(study: Study, overall: Overall) -> tuple[list[float], Floats]:
+def _losses_by_milestone(study: Study, overall: OverallScores) -> tuple[list[float], Floats]:
     """Give the milestones so far at which all cells have a run, and their [milestone, algorithm, problem, run]."""
     final = overall.scaling.comparison
     cubes = {part.milestone or 0: study.comparison(part).cube for part in study.slices_up_to(final.cube.slice)}

@@ -8,6 +8,7 @@ from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.differences import tied_runs
+from tacostat.analyses.marks import is_best
 from tacostat.analyses.overall.scaling import Scaling
 from tacostat.analyses.phrases import percent_text
 from tacostat.document.prose import listing
@@ -32,7 +33,7 @@ _FEW_RUNS, _FEW_PROBLEMS = 5, 26
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Overall:
+class OverallScores:
     """Estimates come as [estimate or low or high, ...], with NaN for the ends of an interval that cannot be given."""
 
     comparison: Comparison
@@ -99,10 +100,23 @@ class Overall:
         """[estimate or end, aggregate, algorithm]."""
         return self.aggregates_of(self._resampled)
 
+    def losses(self, name: str, values: Floats) -> Floats:
+        """Turn an aggregate's values into losses, of which the lowest is best."""
+        return values if name == "Optimality gap" else -self.scaling.sign * values
+
+    @cached_property
+    def best(self) -> dict[str, Mask]:
+        """For each aggregate, which algorithms have its best value."""
+        return {name: is_best(self.losses(name, own)) for name, own in zip(self.names, self.aggregates[0], strict=True)}
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The algorithms from the best IQM to the worst."""
+        return list(np.argsort(rounded(self.losses("IQM", self.aggregates[0, 0])), kind="stable").tolist())
+
     @property
     def leader(self) -> int:
-        """The first of the algorithms with the best IQM."""
-        return int(np.argmax(rounded(self.scaling.sign * self.aggregates[0, 0])))
+        return self.order[0]
 
     def gains(self, subject: int, rivals: list[int]) -> Floats:
         """Give by how much the subject's IQM is better than each rival's, as [estimate or end, rival]."""

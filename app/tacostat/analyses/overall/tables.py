@@ -7,8 +7,8 @@ import numpy as np
 from scipy import special
 
 from tacostat.analyses.comparison import Comparison
-from tacostat.analyses.marks import best_marks, is_best
-from tacostat.analyses.overall.estimates import Overall, improvement_matrix
+from tacostat.analyses.marks import best_marks
+from tacostat.analyses.overall.estimates import OverallScores, improvement_matrix
 from tacostat.analyses.phrases import holders_text, percent_text
 from tacostat.document import Figure, Style, Table
 from tacostat.document.figure import Intervals, Lines, Series
@@ -28,25 +28,20 @@ _ENDS = ("", " low", " high")
 _THRESHOLDS = 101
 
 
-def meaning_of(overall: Overall, name: str) -> str:
+def meaning_of(overall: OverallScores, name: str) -> str:
     """Define an aggregate, as in "Mean is the mean of the problems' means"."""
     return f"{name} is {MEANINGS[name].format(optimum=overall.scaling.optimum)}"
 
 
-def losses_of(overall: Overall, name: str, values: Floats) -> Floats:
-    """Turn an aggregate's values into losses, of which the lowest is best."""
-    return values if name == "Optimality gap" else -overall.scaling.sign * values
-
-
-def score_style(overall: Overall) -> Style:
+def score_style(overall: OverallScores) -> Style:
     return overall.comparison.style if overall.scaling.kind == "none" else Style.FIXED
 
 
-def overall_table(overall: Overall) -> Table:
+def overall_table(overall: OverallScores) -> Table:
     """Tabulate each algorithm's aggregates, each followed by the ends of its interval."""
     found = overall.aggregates
     best = np.zeros(found.shape, dtype=bool)
-    best[0] = [is_best(losses_of(overall, name, values)) for name, values in zip(overall.names, found[0], strict=True)]
+    best[0] = list(overall.best.values())
     return Table(
         id="overall",
         title="Scores over all problems",
@@ -81,16 +76,12 @@ def improvement_table(comparison: Comparison) -> Table:
     )
 
 
-def gain_items(overall: Overall, subject: int) -> tuple[Table, Figure, str]:
+def gain_items(overall: OverallScores, subject: int) -> tuple[Table, Figure, str]:
     """Give one algorithm's gain over each rival as a table and a figure, and over the best rival as a sentence."""
     name, scope = overall.algorithms[subject], overall.comparison.scope
-    order = np.argsort(losses_of(overall, "IQM", overall.aggregates[0, 0]), kind="stable").tolist()
-    rivals = [rival for rival in order if rival != subject]
-    names, gains, chances = (
-        [overall.algorithms[r] for r in rivals],
-        overall.gains(subject, rivals),
-        overall.chances(subject, rivals),
-    )
+    rivals = [rival for rival in overall.order if rival != subject]
+    names = [overall.algorithms[rival] for rival in rivals]
+    gains, chances = overall.gains(subject, rivals), overall.chances(subject, rivals)
     chance = f"the chance that a run of {name} beats one of the rival on the same problem"
     unadjusted = " They are not adjusted for the number of rivals." * bool(len(rivals) > 1 and overall.interval_text)
     table = Table(
@@ -123,41 +114,38 @@ def gain_items(overall: Overall, subject: int) -> tuple[Table, Figure, str]:
     return table, figure, sentence
 
 
-def overall_finding(overall: Overall) -> str:
+def overall_finding(overall: OverallScores) -> str:
     """State the scale, who has the best IQM, and any aggregate that puts another algorithm first."""
-    found, names = overall.aggregates, overall.algorithms
-    best = {name: is_best(losses_of(overall, name, own)) for name, own in zip(overall.names, found[0], strict=True)}
-    which = "the best" if len(names) > 1 else "an"
+    found, names, best = overall.aggregates, overall.algorithms, overall.best
     others = "".join(
         f" {holders_text(names, holders)} the best {name.lower()}."
         for name, holders in best.items()
         if not holders[overall.leader]
     )
     return (
-        f"{_scores_text(overall)} {holders_text(names, best['IQM'])} {which} interquartile mean (IQM): "
+        f"{_scores_text(overall)} {holders_text(names, best['IQM'])} the best interquartile mean (IQM): "
         f"{_estimate_text(overall, found[:, 0, overall.leader])}.{others}"
     )
 
 
-def aggregate_figures(overall: Overall) -> list[Figure]:
+def aggregate_figures(overall: OverallScores) -> list[Figure]:
     """Plot each aggregate with its intervals, the best IQM first."""
-    order = np.argsort(losses_of(overall, "IQM", overall.aggregates[0, 0]), kind="stable")
-    names = [overall.algorithms[index] for index in order]
+    names = [overall.algorithms[index] for index in overall.order]
     return [
         Figure(
             id=slug(name).lower(),
             title=f"{name} over all problems",
             caption=f"{meaning_of(overall, name)}. {_scores_text(overall)}{overall.interval_text}",
-            guide=f"Further to the {'left' if losses_of(overall, name, np.ones(1))[0] > 0 else 'right'} is better.",
+            guide=f"Further to the {'left' if overall.losses(name, np.ones(1))[0] > 0 else 'right'} is better.",
             scope=overall.comparison.scope,
-            plot=partial(_intervals, names, overall.aggregates[:, row, order], name),
+            plot=partial(_intervals, names, overall.aggregates[:, row, overall.order], name),
             series="Scores over all problems",
         )
         for row, name in enumerate(overall.names)
     ]
 
 
-def profile_figure(overall: Overall) -> Figure:
+def profile_figure(overall: OverallScores) -> Figure:
     """Plot the share of runs that score better than each threshold."""
     level = percent_text(1 - overall.alpha)
     bands = f" The bands are approximate {level} intervals at each threshold." * bool(overall.has_intervals.any())
@@ -171,7 +159,7 @@ def profile_figure(overall: Overall) -> Figure:
     )
 
 
-def _profile(overall: Overall) -> Lines:
+def _profile(overall: OverallScores) -> Lines:
     sign, scores = overall.scaling.sign, overall.scores
     # The few highest scores, as on a task with a poor reference, would squeeze the rest into a corner.
     low, high = (0, 1) if overall.scaling.kind == "range" else np.nanquantile(scores, [0.01, 0.95])
@@ -195,11 +183,11 @@ def _headings(names: Sequence[str]) -> list[Heading]:
     return [Heading(name, label) for name in names for label in ("value", "low", "high")]
 
 
-def _scores_text(overall: Overall) -> str:
+def _scores_text(overall: OverallScores) -> str:
     return f"Scores on {counted(overall.scores.shape[1], 'problem')} are {overall.scaling.text}."
 
 
-def _estimate_text(overall: Overall, found: Floats, *, fixed: bool = False) -> str:
+def _estimate_text(overall: OverallScores, found: Floats, *, fixed: bool = False) -> str:
     fixed = fixed or score_style(overall) == Style.FIXED
     for digits in range(3, 7):
         estimate, low, high = (fixed_text(x, digits) if fixed else f"{x:.{digits + 1}g}" for x in found.tolist())

@@ -10,6 +10,7 @@ from propcache.api import cached_property
 from tacostat.analyses.comparison import Mask
 from tacostat.analyses.marks import best_marks, is_best
 from tacostat.analyses.milestones import lead_finding, milestone_axis, moment_text
+from tacostat.analyses.targets.linking import SHORTFALL
 from tacostat.analyses.targets.profiles import leaders_text
 from tacostat.analyses.targets.progress import LOG_FORMATS, Progress
 from tacostat.benchmarks.suites import shipped
@@ -44,7 +45,7 @@ class Distribution:
         """[first or last, algorithm]: the steps between which each algorithm has a share."""
         progress, curves = self.progress, self.progress.curves
         firsts = np.fmin.reduce(progress.by_run(curves.steps[curves.starts[:-1]]), axis=(1, 2))
-        budgets = progress.algorithm_budgets(progress.hits(progress.thresholds(None)[0]))
+        budgets = progress.algorithm_budgets(progress.hits(None))
         return np.nan_to_num([firsts, np.fmax.reduce(budgets, axis=1)], nan=curves.lengths.max())
 
     def shares(self, steps: Sequence[float] | Floats, problems: Mask) -> Floats:
@@ -60,7 +61,7 @@ class Distribution:
         by_curve = np.bincount(cells, changes, len(curves) * (len(at) + 1)).reshape(len(curves), -1)[:, :-1]
         shares = np.empty((len(at), len(self._spans[0])))
         shares[order] = np.round(100 * (self.progress.mean_weights(problems) @ by_curve).cumsum(axis=1).T, 10)
-        return np.where((at >= self._spans[0]) & (at * 0.98 <= self._spans[1]), shares, np.nan)
+        return np.where((at >= self._spans[0]) & (at * (1 - SHORTFALL) <= self._spans[1]), shares, np.nan)
 
     @cached_property
     def _is_logarithmic(self) -> bool:

@@ -13,7 +13,7 @@ from tacostat.work_budget import checked
 Indices = NDArray[np.intp]
 
 # A run that stops this close to a step has reached it.
-_SHORTFALL = 0.02
+SHORTFALL = 0.02
 
 
 def linked_runs(results: Results) -> tuple[Cube, Curves]:
@@ -131,7 +131,7 @@ def _coarsest_steps(curves: Curves, algorithms: Indices, spacings: Floats) -> Fl
     means = np.bincount(algorithms, spacings) / np.maximum(np.bincount(algorithms), 1)
     sparsest = np.where(algorithms == means.argmax(), curves.lengths, -np.inf).argmax()
     own, longest = (curves.take(np.array([curve])).steps for curve in (sparsest, curves.lengths.argmax()))
-    return np.union1d(own, longest[longest > own[-1] * (1 + _SHORTFALL)])
+    return np.union1d(own, longest[longest > own[-1] * (1 + SHORTFALL)])
 
 
 def _read_at(curves: Curves, grid: Floats) -> list[tuple[Floats, Floats]]:
@@ -139,7 +139,7 @@ def _read_at(curves: Curves, grid: Floats) -> list[tuple[Floats, Floats]]:
     values = curves.at(grid)
     # The last value of a running best still holds at the next step.
     next_steps = grid[np.minimum(grid.searchsorted(curves.lengths), len(grid) - 1)]
-    ends = np.where(curves.best_so_far, next_steps, curves.lengths * (1 + _SHORTFALL))
+    ends = np.where(curves.best_so_far, next_steps, curves.lengths * (1 + SHORTFALL))
     kept = ~np.isnan(values) & (grid <= ends[:, None])
     return [
         (grid[keep], row[keep]) if keep.any() else (np.array([length]), np.array([final]))

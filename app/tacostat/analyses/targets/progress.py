@@ -81,6 +81,13 @@ class Progress:
         curves = replace(curves, repeats=None)
         return replace(progress, curves=curves.until(until) if until < np.inf else curves)
 
+    @classmethod
+    def up_to(cls, study: Study, final: Comparison) -> Self:
+        """Gather the runs that lead to a comparison: whole, or up to its milestone if the user named one."""
+        scope, named = final.scope, study.options.milestone.casefold() not in ("all", "last")
+        until = scope.milestone if named and scope.milestone is not None else np.inf
+        return cls.of(study, replace(scope, milestone=None), final.direction, until=until)
+
     @cached_property
     def _has_curve(self) -> Mask:
         return np.asarray(~np.isnan(self.cube.values))
@@ -172,14 +179,14 @@ class Progress:
         text = f"{1 - NEAR_THE_BEST:.0%} of the way from the worst value recorded on the problem to the best"
         return best * (1 - NEAR_THE_BEST) + worst * NEAR_THE_BEST, text
 
-    def meets(self, thresholds: Floats) -> Mask:
+    def meets(self, target: float | None) -> Mask:
         """Tell which points are at their problem's target, or within the tolerance of it."""
-        limits = rounded(thresholds + (self.study.options.tolerance or 0))
+        limits = rounded(self.thresholds(target)[0] + (self.study.options.tolerance or 0))
         return np.asarray(self.curves.values <= limits[self.owners[1]].repeat(np.diff(self.curves.starts)))
 
-    def hits(self, thresholds: Floats) -> Floats:
+    def hits(self, target: float | None) -> Floats:
         """Give the step at which each run first meets its target, and infinity if it never does or failed."""
-        return self.by_run(first_hits(self.curves.starts, self.curves.steps, self.meets(thresholds)), np.inf)
+        return self.by_run(first_hits(self.curves.starts, self.curves.steps, self.meets(target)), np.inf)
 
     def algorithm_budgets(self, hits: Floats) -> Floats:
         """Give each algorithm's budget on each problem; infinity where it only ever stopped on reaching the target.

@@ -9,7 +9,8 @@ from propcache.api import cached_property
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.marks import best_marks, is_best
 from tacostat.analyses.milestones import moment_text
-from tacostat.analyses.phrases import holders_text
+from tacostat.analyses.phrases import capitalised, holders_text
+from tacostat.analyses.targets.linking import SHORTFALL
 from tacostat.analyses.targets.progress import Progress, number_text
 from tacostat.document import Style, Table
 from tacostat.document.prose import counted
@@ -33,7 +34,7 @@ class Runtimes:
     @cached_property
     def hits(self) -> Floats:
         """Each run's step at the target, however long it ran."""
-        return self.progress.hits(self.progress.thresholds(self.target)[0])
+        return self.progress.hits(self.target)
 
     @cached_property
     def budgets(self) -> Floats:
@@ -43,7 +44,10 @@ class Runtimes:
     @cached_property
     def timely_hits(self) -> Floats:
         """The hits within that budget."""
-        return np.where(self.hits > self.budgets[:, None], np.inf, self.hits)
+        return self._timely(self.hits)
+
+    def _timely(self, hits: Floats) -> Floats:
+        return np.where(hits > self.budgets[:, None], np.inf, hits)
 
     @cached_property
     def areas(self) -> Floats:
@@ -114,7 +118,7 @@ class Runtimes:
             height = "the value, from 0 at the worst recorded on the problem to 1 at the best"
         return self._by_problem(
             "aocc",
-            self.area_name[0].upper() + self.area_name[1:],
+            capitalised(self.area_name),
             f"The mean over the runs, and over {self.budget_text}, of {height}. The highest of each row is marked.",
             "It rewards being good early as well as late, and needs no target.",
             areas,
@@ -125,8 +129,7 @@ class Runtimes:
     def ladder_table(self) -> Table:
         """Tabulate the success rates at a ladder of target errors, within the budget that all had."""
         progress = self.progress
-        hits = np.array([progress.hits(progress.thresholds(target)[0]) for target in _ERROR_LADDER])
-        rates = 100 * success_rates(np.where(hits > self.budgets[:, None], np.inf, hits))
+        rates = 100 * success_rates(self._timely(np.array(list(map(progress.hits, _ERROR_LADDER)))))
         means = rates[..., progress.complete].mean(axis=2)
         return Table(
             id="success-by-target",
@@ -148,10 +151,8 @@ class Runtimes:
         names, complete = self.progress.cube.algorithms, self.progress.complete
         if not complete.any():
             return []
-        rates, areas = (
-            100 * success_rates(self.timely_hits)[:, complete].mean(axis=1),
-            self.areas[complete].mean(axis=0),
-        )
+        rates = 100 * success_rates(self.timely_hits)[:, complete].mean(axis=1)
+        areas = self.areas[complete].mean(axis=0)
         alone, within = len(names) == 1, f"within {self.budget_text}"
         if not rates.any():
             success = f"No run reaches it {within}."
@@ -165,13 +166,13 @@ class Runtimes:
     def notes(self) -> list[str]:
         """Say what the budgets and the kind of curve mean for the numbers."""
         progress, notes = self.progress, []
-        if (progress.algorithm_budgets(self.hits) * 0.98 > self.budgets).any():
+        if (progress.algorithm_budgets(self.hits) * (1 - SHORTFALL) > self.budgets).any():
             where = f" at {progress.scope.label}" * bool(progress.scope.dimension)
             notes.append(
                 f"The algorithms' budgets differ{where}. ERT and the success rates count whole runs; the findings, "
                 f"areas and tests stop at what all had: {self.budget_text}."
             )
-        at_end = progress.by_run(progress.meets(progress.thresholds(self.target)[0])[progress.curves.starts[1:] - 1])
+        at_end = progress.by_run(progress.meets(self.target)[progress.curves.starts[1:] - 1])
         if relapses := int(np.count_nonzero(np.isfinite(self.hits) & (at_end == 0))):
             notes.append(
                 f"These curves are not a best so far: {relapses:,} of the {np.isfinite(self.hits).sum():,} runs that "

@@ -1,7 +1,7 @@
 """Times with a limit: the problems solved, penalised means, the virtual best and the cactus plot."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from propcache.api import cached_property
@@ -88,14 +88,11 @@ class Times:
             "Shifted geometric mean": shifted_geometric_means(runs, cutoff, self.shift),
         }
 
-    def _table(self, columns: dict[str, Floats], **fields: str) -> Table:
+    def _table(self, columns: dict[str, Floats], **texts: Any) -> Table:
         whole = bool((columns["Solved"] % 1 == 0).all())
         rows = np.column_stack(list(columns.values())).tolist()
         return Table(
-            id=fields["id"],
-            title=fields["title"],
-            caption=fields["caption"],
-            guide=fields["guide"],
+            **texts,
             scope=self.counted.scope,
             stub="Algorithm",
             index=self.counted.algorithms,

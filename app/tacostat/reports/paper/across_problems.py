@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tacostat.analyses.doubts import DOUBT_CAUSES
 from tacostat.analyses.gaps import gaps_at_fault
-from tacostat.analyses.marks import is_best, is_significant
+from tacostat.analyses.marks import is_significant
 from tacostat.analyses.omnibus import overall_caveat, rejects
+from tacostat.analyses.pairs.verdicts import p_values_text
 from tacostat.analyses.pairs.withheld import answers_to_gaps
 from tacostat.analyses.phrases import span_text
 from tacostat.document.claim import Doubt
@@ -15,7 +14,6 @@ from tacostat.document.prose import counted, listing, p_equals
 from tacostat.reports.paper.exhibits import Exhibits
 from tacostat.reports.paper.phrases import (
     Parts,
-    adjusted_p_text,
     effect_text,
     evidence_text,
     moment,
@@ -23,6 +21,7 @@ from tacostat.reports.paper.phrases import (
     omnibus_name,
     ordinal,
     p_text,
+    position,
     rank_text,
     ref,
     rivals_text,
@@ -50,25 +49,21 @@ def opening(plan: Plan, exhibits: Exhibits) -> Parts:
         yield f"{context}{_rank_sentence(plan, setting)}"
         context = ""
         if exhibits.diagrams:
-            test = setting.omnibus
-            found = "the algorithms do not all rank alike"
-            if not rejects(test, plan.options.alpha):
-                found = "the ranks as a whole show no evidence of a difference"
-            evidence = (
-                f"{omnibus_name(test)}, {p_equals(test.p_value, plan.options.given_precision, plan.options.alpha)}"
-            )
-            yield from (" (", ref(exhibits.diagrams[0]), f"), and {found} ({evidence})")
-        yield ". "
-        if exhibits.diagrams and rejects(setting.omnibus, plan.options.alpha):
-            caveat = overall_caveat(setting.comparison, plan.options.alpha)
-            yield caveat and f"{caveat.strip()} "
-    if setting.basis != "problems" and not (setting.rivals_with("better") or setting.rivals_with("worse")):
+            test, alpha = setting.omnibus, plan.options.alpha
+            found, caveat = "the ranks as a whole show no evidence of a difference", ""
+            if rejects(test, alpha):
+                found, caveat = "the algorithms do not all rank alike", overall_caveat(setting.comparison, alpha)
+            evidence = f"{omnibus_name(test)}, {p_equals(test.p_value, plan.options.given_precision, alpha)}"
+            yield from (" (", ref(exhibits.diagrams[0]), f"), and {found} ({evidence}).{caveat} ")
+        else:
+            yield ". "
+    beaten, ahead = setting.by_margin("better"), setting.by_margin("worse")
+    if setting.basis != "problems" and not (beaten or ahead):
         problems = counted(len(setting.comparison.problems), "problem")
         yield f"With only {problems}, no difference could be significant, so these results only describe. "
         if len(setting.rivals) == 1:
             yield f"{plan.proposal} has {tally_text(*setting.tally(plan.rivals_in(setting)[0]))}. "
         return
-    beaten, ahead = (_by_margin(setting, setting.rivals_with(side)) for side in ("better", "worse"))
     if beaten:
         yield f"{context}{_claim(plan, setting, plan.proposal, 'better', beaten)}. "
         yield _margins(plan, setting, beaten)
@@ -90,9 +85,7 @@ def no_evidence(plan: Plan) -> Parts:
     if setting.basis != "problems":
         return
     if undecided := setting.rivals_with("no evidence"):
-        p_value = min(setting.verdicts.adjusted[setting.pair(name)] for name in undecided)
-        evidence = "smallest " * (len(undecided) > 1) + adjusted_p_text(plan, p_value, setting.verdicts.tests)
-        context = _context(plan, setting) * (len(setting.rivals) == 1)
+        context, evidence = _context(plan, setting) * (len(setting.rivals) == 1), _evidence(plan, setting, undecided)
         yield (
             f"{f'{context}there' if context else 'There'} is no evidence of a difference between {plan.proposal} and "
             f"{rivals_text(plan, undecided, 'or')}{_shared(setting, undecided)} ({evidence}), which does not show "
@@ -121,7 +114,7 @@ def _context(plan: Plan, setting: Setting) -> str:
 
 def _rank_sentence(plan: Plan, setting: Setting) -> str:
     names, ranks = setting.comparison.algorithms, rounded(setting.comparison.mean_ranks)
-    own, leaders = ranks[setting.proposal], is_best(ranks)
+    own, leaders = ranks[setting.proposal], setting.leaders
     if leaders.all():
         return f"{'all' if _context(plan, setting) else 'All'} algorithms have the same mean rank"
     if leaders[setting.proposal]:
@@ -131,25 +124,24 @@ def _rank_sentence(plan: Plan, setting: Setting) -> str:
         second = min(setting.rivals, key=lambda name: ranks[setting.rivals[name]])
         runner_up = f"{second} with {rank_text(plan, ranks[setting.rivals[second]])}"
         return f"{plan.proposal} has the best mean rank, {rank_text(plan, own)}, followed by {runner_up}"
-    position = ordinal(1 + int(np.count_nonzero(ranks < own)))
+    place = ordinal(position(ranks, setting.proposal))
     best = named(name for name, leads in zip(names, leaders, strict=True) if leads)
     return (
-        f"{plan.proposal} comes {position} of {spelt(len(names))} with a mean rank of {rank_text(plan, own)}, against "
+        f"{plan.proposal} comes {place} of {spelt(len(names))} with a mean rank of {rank_text(plan, own)}, against "
         f"{rank_text(plan, ranks.min())} for {best}"
     )
 
 
-def _by_margin(setting: Setting, rivals: Sequence[str]) -> list[str]:
-    """Sort the rivals on one side from the narrowest margin to the widest."""
-    neutral = float(setting.comparison.relative)
-    return sorted(rivals, key=lambda name: abs(setting.effects[name].estimate - neutral))
+def _evidence(plan: Plan, setting: Setting, rivals: Sequence[str]) -> str:
+    indices = [setting.rivals[name] for name in rivals]
+    return p_values_text(setting.verdicts, setting.proposal, indices, plan.options.given_precision)
 
 
 def _claim(plan: Plan, setting: Setting, subject: str, side: str, rivals: Sequence[str]) -> str:
-    p_value = max(setting.verdicts.adjusted[setting.pair(name)] for name in rivals)
-    evidence = "largest " * (len(rivals) > 1) + adjusted_p_text(plan, p_value, setting.verdicts.tests)
     names = rivals_text(plan, [name for name in plan.rivals if name in rivals])
-    return f"{subject} is significantly {side} than {names}{_shared(setting, rivals)} ({evidence})"
+    return (
+        f"{subject} is significantly {side} than {names}{_shared(setting, rivals)} ({_evidence(plan, setting, rivals)})"
+    )
 
 
 def _shared(setting: Setting, rivals: Sequence[str]) -> str:
@@ -232,12 +224,10 @@ def _withheld(plan: Plan, setting: Setting, rivals: Sequence[str], doubt: Doubt)
         for side, word in ((1, "ahead of"), (-1, "behind"))
         if (names := [name for name in rivals if sides[name] == side])
     )
-    p_value = max(verdicts.adjusted[setting.pair(name)] for name in rivals)
-    evidence = "largest " * (len(rivals) > 1) + adjusted_p_text(plan, p_value, verdicts.tests)
     winners = (own if sides[name] > 0 else setting.rivals[name] for name in rivals)
     yield (
         f"{_context(plan, setting) * (len(setting.rivals) == 1)}{plan.proposal} comes out {listing(leads)}"
-        f"{_shared(setting, rivals)} ({evidence}), but that is not claimed, since "
+        f"{_shared(setting, rivals)} ({_evidence(plan, setting, rivals)}), but that is not claimed, since "
     )
     if doubt != "gaps":
         yield f"{DOUBT_CAUSES[doubt]}. "

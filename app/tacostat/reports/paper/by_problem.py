@@ -10,14 +10,12 @@ from tacostat.analyses.comparison import Comparison, Mask
 from tacostat.analyses.decisions import WITHHELD_SIGN
 from tacostat.analyses.marks import best_marks
 from tacostat.analyses.measure import measure_name
-from tacostat.analyses.pairs.effects import effects_on_runs
 from tacostat.analyses.phrases import capitalised
-from tacostat.analyses.runs.resampling import overlap_of
 from tacostat.analyses.runs.tables import in_format, run_signs, said_of
 from tacostat.document import Cell, Style, Table
 from tacostat.document.prose import counted
 from tacostat.document.table import Heading
-from tacostat.reports.paper.phrases import RUN_NOUNS, against_rivals, heading, level_text
+from tacostat.reports.paper.phrases import against_rivals, heading, level_text
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting
 from tacostat.reports.paper.sheet import Column, Entry, Sheet, effect_cells, effect_columns, p_column, signed
@@ -76,7 +74,7 @@ def results_table(plan: Plan, setting: Setting) -> Table:
     return Table(
         id="runs" if tests else "mean",
         title=f"{capitalised(measure) if measure and not comparison.scope.metric else 'Results'} on each problem",
-        caption=f"{cells.name} of the {RUN_NOUNS[plan.study.results.design]}s. " * (cells.spreads is not None)
+        caption=f"{cells.name} of the {plan.run_noun}s. " * (cells.spreads is not None)
         + caption
         + _failure_text([comparison]),
         guide="A sign compares a rival with your algorithm on one problem. It comes from all the runs, so it can "
@@ -100,12 +98,11 @@ def results_table(plan: Plan, setting: Setting) -> Table:
 
 def run_tests_table(plan: Plan, settings: Sequence[Setting]) -> Table:
     """Tabulate each algorithm's result and the proposal's test against it, in a block for each problem."""
-    design = plan.study.results.design
     family = max((setting.run_tests.tests for setting in settings if setting.run_tests), default=0)
     shown = [cells_of(plan, setting.comparison) for setting in settings]
-    columns = [Column(f"{RUN_NOUNS[design].capitalize()}s", Style.COUNT), Column(shown[0].name, Style.VALUE)]
+    columns = [Column(f"{plan.run_noun.capitalize()}s", Style.COUNT), Column(shown[0].name, Style.VALUE)]
     if family:
-        share = Column("A12" if design == "independent" else "Share won", Style.FIXED)
+        share = Column("A12" if plan.design == "independent" else "Share won", Style.FIXED)
         columns += [share, *effect_columns(plan, "Difference", Style.VALUE), p_column(family)]
     sheet = Sheet(plan, columns)
     for setting, cells in zip(settings, shown, strict=True):
@@ -115,11 +112,10 @@ def run_tests_table(plan: Plan, settings: Sequence[Setting]) -> Table:
             for name, column in plan.algorithms_in(comparison).items():
                 entries: list[Entry | Cell] = [int(comparison.run_counts[column, row]), cells.entry(row, column)]
                 sheet.add(", ".join(filter(None, group)), name, [*entries, *tests.get((row, column), [])])
-    signs = signs_text(plan, _test_name(plan, family), level_text(plan), withheld=sheet.has_sign(WITHHELD_SIGN))
     return sheet.table(
         id="run-tests",
         title=against_rivals(plan),
-        caption=(signs if family else "No test was made.")
+        caption=(sheet.signs_text(_test_name(plan, family)) if family else "No test was made.")
         + _failure_text([setting.comparison for setting in settings]),
         guide="The share is the chance that a run of your algorithm is the better one; at 0.5 neither is ahead. A "
         "positive difference favours yours. No evidence of a difference does not mean that two algorithms are equal.",
@@ -156,7 +152,7 @@ def _tallies(has_withheld: bool) -> dict[str, str]:
 
 
 def _test_name(plan: Plan, family: int) -> str:
-    name = "Mann-Whitney" if plan.study.results.design == "independent" else "corrected t"
+    name = "Mann-Whitney" if plan.design == "independent" else "corrected t"
     return capitalised("Holm-adjusted " * (family > 1) + name)
 
 
@@ -172,7 +168,6 @@ def _test_cells(plan: Plan, setting: Setting) -> dict[tuple[int, int], list[Entr
     if (tests := setting.run_tests) is None:
         return {}
     signs = _signs(plan, setting)
-    rho = overlap_of(plan.study, setting.comparison, plan.options.test_share).rho if tests.paired else None
     return {
         (row, rival): [
             float(tests.superiority[row, number]),
@@ -180,7 +175,7 @@ def _test_cells(plan: Plan, setting: Setting) -> dict[tuple[int, int], list[Entr
             signed(float(tests.adjusted[row, number]), signs[row][rival]),
         ]
         for number, rival in enumerate(tests.rivals)
-        for row, effect in enumerate(effects_on_runs(setting.comparison, tests.control, rival, setting.confidence, rho))
+        for row, effect in enumerate(plan.run_effects(tests, rival))
     }
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from tacostat.document import Ref, Section, Style, Table
 from tacostat.document.prose import counted, listing
 from tacostat.errors import InputError, unknown_name
-from tacostat.reports.paper.phrases import RUN_NOUNS, named
+from tacostat.reports.paper.phrases import named
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.references import cite
 
@@ -83,7 +83,7 @@ def _problems(plan: Plan) -> Check:
 
 def _runs(plan: Plan) -> Check:
     asked = plan.benchmark and plan.benchmark.protocol.runs
-    wanted = asked or _USUAL_RUNS[plan.study.results.design]
+    wanted = asked or _USUAL_RUNS[plan.design]
     norm = f"the benchmark asks for {wanted}" if asked else f"{wanted} are usual"
     short = dict.fromkeys(
         name
@@ -93,7 +93,7 @@ def _runs(plan: Plan) -> Check:
     single = plan.without_runs
     if short:
         also = f" There is only one value on each problem for {named(single)}." * bool(single)
-        return "not met", f"There are too few {RUN_NOUNS[plan.study.results.design]}s for {named(short)}: {norm}.{also}"
+        return "not met", f"There are too few {plan.run_noun}s for {named(short)}: {norm}.{also}"
     if single:
         return _UNKNOWN, f"There is one value on each problem for {named(single)}; {norm}."
     return "met", f"Every algorithm has enough on every problem: {norm}."

@@ -10,7 +10,7 @@ from tacostat.analyses.marks import is_best
 from tacostat.analyses.milestones import rank_by_milestone
 from tacostat.analyses.phrases import capitalised, values_noun
 from tacostat.document import Cell, Style, Table
-from tacostat.reports.paper.phrases import RUN_NOUNS, heading, omnibus_name
+from tacostat.reports.paper.phrases import heading, omnibus_name
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting
 from tacostat.reports.paper.sheet import Column, Entry, Sheet, p_column
@@ -167,8 +167,7 @@ def verdict_table(plan: Plan) -> Table:
 
 def design_table(plan: Plan) -> Table | None:
     """Tabulate the size of each setting; None where all are alike."""
-    noun = RUN_NOUNS[plan.study.results.design]
-    names = ("Algorithms", "Problems", f"Fewest {noun}s", f"Most {noun}s")
+    names = ("Algorithms", "Problems", f"Fewest {plan.run_noun}s", f"Most {plan.run_noun}s")
     sheet = Sheet(plan, [Column(name, Style.COUNT) for name in names])
     for setting in plan.tabled:
         runs = setting.comparison.run_counts

@@ -67,13 +67,12 @@ def _runs(plan: Plan) -> Parts:
     if not counts:
         yield "There is one value for each algorithm on each problem. "
         return
-    design = plan.study.results.design
     if plan.goes_by_problem:
         yield "On a problem, each algorithm has " if len(plan.lead.comparison.problems) > 1 else "Each algorithm has "
     else:
         yield f"An algorithm's result on a problem is the {plan.options.aggregate} of "
-    yield span_text(np.concatenate(counts), _RUNS[design])
-    yield "" if design == "independent" else ", shared by all algorithms"
+    yield span_text(np.concatenate(counts), _RUNS[plan.design])
+    yield "" if plan.design == "independent" else ", shared by all algorithms"
     yield f", except for {named(single)}, for which there is one value on each problem. " if single else ". "
 
 

@@ -13,7 +13,7 @@ from tacostat.analyses.runs.tables import box_plot
 from tacostat.document import Figure
 from tacostat.document.figure import Grid, Lines, Panel
 from tacostat.document.prose import listing
-from tacostat.reports.paper.phrases import RUN_NOUNS, level_text, spelt
+from tacostat.reports.paper.phrases import level_text, spelt
 from tacostat.reports.paper.plan import Plan, evenly_spaced
 from tacostat.reports.paper.setting import Setting
 
@@ -47,7 +47,7 @@ def grid(plan: Plan) -> Figure | None:
     if not (has_curves or comparison.has_runs[setting.proposal]):
         return None
     problems, rule = _chosen_problems(setting)
-    names, runs = _chosen_algorithms(plan, setting), f"{RUN_NOUNS[plan.study.results.design]}s"
+    names, runs = _chosen_algorithms(plan, setting), f"{plan.run_noun}s"
     if len(names) < len(comparison.algorithms):
         rule += f" Only the {spelt(len(names) - 1)} best-ranked rivals are shown."
     trace, repaired = best_so_far(plan.trace, plan.study.results) if has_curves else ([], [])

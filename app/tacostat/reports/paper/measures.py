@@ -10,7 +10,7 @@ import numpy as np
 
 from tacostat.analyses.best_known import add_best_known
 from tacostat.analyses.direction import is_time
-from tacostat.analyses.overall.estimates import FEW_SAMPLES, Overall
+from tacostat.analyses.overall.estimates import FEW_SAMPLES, OverallScores
 from tacostat.analyses.overall.scaling import Scaling
 from tacostat.analyses.targets.progress import Progress
 from tacostat.analyses.targets.runtimes import Runtimes
@@ -89,9 +89,7 @@ def _areas(plan: Plan) -> Iterator[Measure]:
     comparison = plan.featured.comparison
     if len(plan.trace) < 2:
         return
-    scope, until = replace(comparison.scope, milestone=None), comparison.scope.milestone or np.inf
-    whole = plan.options.milestone.casefold() in ("all", "last")
-    progress = Progress.of(plan.study, scope, comparison.direction, until=np.inf if whole else until)
+    progress = Progress.up_to(plan.study, comparison)
     names, runtimes = progress.cube.algorithms, Runtimes(progress)
     if names != comparison.algorithms or np.count_nonzero(progress.complete) < _FEWEST_PROBLEMS:
         return
@@ -115,7 +113,7 @@ def _scores(plan: Plan) -> Iterator[Measure]:
     if comparison.direction == "min" or comparison.cube.shared_runs or not comparison.has_runs.all():
         return
     scaling = Scaling.of(replace(comparison, pairwise=False))
-    overall = Overall(comparison=comparison, scaling=scaling, alpha=plan.options.alpha, samples=FEW_SAMPLES)
+    overall = OverallScores(comparison=comparison, scaling=scaling, alpha=plan.options.alpha, samples=FEW_SAMPLES)
     plan.study.notes += overall.notes()
     iqm = overall.aggregates[:, 0]
     sheet = Sheet(

@@ -11,7 +11,7 @@ from tacostat.document.prose import listing
 from tacostat.document.report import Formula
 from tacostat.reports.paper.exhibits import Exhibits
 from tacostat.reports.paper.experiment import experiment
-from tacostat.reports.paper.phrases import RUN_NOUNS, Parts, level_text, named, spelt
+from tacostat.reports.paper.phrases import Parts, level_text, named, spelt
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.references import Library, cite
 from tacostat.reports.paper.setting import Setting
@@ -36,7 +36,7 @@ def _tests(plan: Plan) -> Parts:
         yield "One value on one problem allows no test. "
         return
     yield "The tests follow from the design of the experiment alone"
-    if plan.study.results.design == "independent":
+    if plan.design == "independent":
         yield from (", as the guidelines advise ", cite("derrac2011", "latorre2021"))
     elif across:
         yield from (", as the guidelines advise ", cite("demsar2006"))
@@ -76,7 +76,7 @@ def _across_problems(plan: Plan, settings: list[Setting]) -> Parts:
 
 
 def _within_problems(plan: Plan, settings: list[Setting], *, throughout: bool) -> Parts:
-    noun = RUN_NOUNS[plan.study.results.design]
+    noun = plan.run_noun
     if not throughout:
         yield "Where the problems are too few for that test to reach significance, the conclusions rest on"
     elif all(len(setting.comparison.problems) == 1 for setting in settings):
@@ -114,7 +114,7 @@ def _level(plan: Plan) -> Parts:
 
 
 def _run_test(plan: Plan, settings: list[Setting]) -> Parts:
-    if plan.study.results.design == "independent":
+    if plan.design == "independent":
         yield from ("the two-sided Mann-Whitney test ", cite("mann1947"))
         return
     overlaps = dict.fromkeys(overlap_of(plan.study, s.comparison, plan.options.test_share).text for s in settings)
@@ -125,12 +125,12 @@ def _run_test(plan: Plan, settings: list[Setting]) -> Parts:
 
 
 def _sizes_and_checks(plan: Plan) -> Parts:
-    confidence, noun = percent_text(1 - plan.options.alpha), RUN_NOUNS[plan.study.results.design]
+    confidence, noun = percent_text(1 - plan.options.alpha), plan.run_noun
     if across := _across(plan):
         yield from _effects(plan, across, confidence)
     if any(setting.basis == "runs" for setting in plan.settings):
         opening = f"For the {noun}s, the effects" if across else "The effects"
-        if plan.study.results.design == "independent":
+        if plan.design == "independent":
             yield from (f"{opening} are A12 ", cite("vargha2000"))
             yield f", the chance that a run of {plan.proposal} beats a run of the rival, and the "
             yield from ("Hodges-Lehmann difference ", cite("hodges1963"))

@@ -5,24 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacostat.analyses.pairs.effects import effects_on_runs
-from tacostat.analyses.runs.resampling import overlap_of
 from tacostat.analyses.runs.tables import withheld_run_findings
 from tacostat.analyses.runs.tests import RunTests
 from tacostat.document.prose import counted, listing
 from tacostat.reports.paper.exhibits import Exhibits
-from tacostat.reports.paper.phrases import (
-    RUN_NOUNS,
-    Parts,
-    adjusted_p_text,
-    clauses,
-    effect_text,
-    named,
-    ref,
-    rivals_text,
-    spelt,
-    where,
-)
+from tacostat.reports.paper.phrases import Parts, clauses, effect_text, named, p_text, ref, rivals_text, spelt, where
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting
 
@@ -60,7 +47,7 @@ class _Test(NamedTuple):
 
 def results(plan: Plan, exhibits: Exhibits) -> Parts:
     deciding = {setting: tests for setting in plan.settings if (tests := setting.deciding_run_tests)}
-    noun = RUN_NOUNS[plan.study.results.design]
+    noun = plan.run_noun
     if plan.goes_by_problem:
         yield ref(exhibits.summary)
         if exhibits.run_tests:
@@ -100,9 +87,7 @@ def _claims(plan: Plan, made: Sequence[_Test]) -> Parts:
         places = {
             rival: _where(plan, rival, found, made) for rival in plan.rivals if any(t.rival == rival for t in found)
         }
-        p_value = adjusted_p_text(plan, max(test.p_value for test in found), found[0].tests.tests)
-        evidence = "largest " * (len(found) > 1) + p_value
-        yield f"{subject} is significantly {side} than {clauses(plan, places, 'than')} ({evidence}). "
+        yield f"{subject} is significantly {side} than {clauses(plan, places, 'than')} ({_evidence(plan, found)}). "
         if len(made) == 1:
             yield f"It wins {_size(plan, found[0])}. "
         else:
@@ -116,8 +101,7 @@ def _no_claims(plan: Plan, made: Sequence[_Test]) -> Parts:
     undecided = [test for test in made if not (test.outcome or test.tests.decisions.leads[test.row, test.column])]
     if not undecided:
         return
-    p_value = adjusted_p_text(plan, min(test.p_value for test in undecided), undecided[0].tests.tests)
-    evidence = f"({'smallest ' * (len(undecided) > 1)}{p_value}), which does not show that they are equal. "
+    evidence = f"({_evidence(plan, undecided)}), which does not show that they are equal. "
     rivals = [rival for rival in plan.rivals if any(test.rival == rival for test in undecided)]
     if len(undecided) == sum(test.rival in rivals for test in made):
         anywhere = " in any test" * (len(undecided) > len(rivals))
@@ -152,16 +136,18 @@ def _where(plan: Plan, rival: str, found: Sequence[_Test], made: Sequence[_Test]
     return listing(f"{on} {where(plan, alike)}".strip() for on, alike in settings.items())
 
 
+def _evidence(plan: Plan, tests: Sequence[_Test]) -> str:
+    """Quote the p-value nearest to the level, among tests that have one outcome."""
+    which, extreme = ("largest ", max) if tests[0].outcome else ("smallest ", min)
+    p_value = p_text(plan, extreme(test.p_value for test in tests))
+    return which * (len(tests) > 1) + "adjusted " * (tests[0].tests.tests > 1) + p_value
+
+
 def _unit(plan: Plan) -> str:
-    design = plan.study.results.design
-    return "all pairings of the runs" if design == "independent" else f"the {RUN_NOUNS[design]}s"
+    return "all pairings of the runs" if plan.design == "independent" else f"the {plan.run_noun}s"
 
 
 def _size(plan: Plan, test: _Test) -> str:
-    comparison, tests = test.setting.comparison, test.tests
-    rho = overlap_of(plan.study, comparison, plan.options.test_share).rho if tests.paired else None
-    effect = effects_on_runs(comparison, tests.control, tests.rivals[test.column], test.setting.confidence, rho)[
-        test.row
-    ]
+    effect = plan.run_effects(test.tests, test.tests.rivals[test.column])[test.row]
     size = f", with {effect_text(plan, effect, None)}" if np.isfinite(effect.estimate) else ""
     return f"{test.share_won:.0%} of {_unit(plan)}, counting a tie as half{size}"

@@ -12,10 +12,10 @@ from tacostat.document import Cite, Figure, Ref, Scope, Table
 from tacostat.document.prose import counted, fixed_text, listing, p_equals, ratio_text, rounded_text
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting
+from tacostat.stats.ties import Floats, rounded
 
 Parts = Iterator[str | Ref | Cite]
 
-RUN_NOUNS = {"independent": "run", "folds": "fold", "resamples": "resample"}
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _MOST_DECIMALS = 6
@@ -58,10 +58,16 @@ def spelt(count: int) -> str:
     return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
 
 
-def ordinal(position: int) -> str:
-    if position <= len(_ORDINALS):
-        return _ORDINALS[position - 1]
-    return f"{position}{'th' if 11 <= position % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(position % 10, 'th')}"
+def position(ranks: Floats, index: int) -> int:
+    """Give an algorithm's place by its mean rank. Those that tie share the better place."""
+    keys = rounded(ranks)
+    return 1 + int((keys < keys[index]).sum())
+
+
+def ordinal(place: int) -> str:
+    if place <= len(_ORDINALS):
+        return _ORDINALS[place - 1]
+    return f"{place}{'th' if 11 <= place % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
 
 
 def moment(scope: Scope) -> str:
@@ -111,10 +117,6 @@ def level_text(plan: Plan) -> str:
 
 def p_text(plan: Plan, p_value: float) -> str:
     return p_equals(p_value, plan.options.given_precision, plan.level)
-
-
-def adjusted_p_text(plan: Plan, p_value: float, tests: int) -> str:
-    return "adjusted " * (tests > 1) + p_text(plan, p_value)
 
 
 def rank_text(plan: Plan, rank: float) -> str:

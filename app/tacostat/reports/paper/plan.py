@@ -10,9 +10,11 @@ from propcache.api import cached_property
 
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.control import comparisons_with
+from tacostat.analyses.pairs.effects import Effect, effects_on_runs
 from tacostat.analyses.pairs.fragility import Fragility, fragility_of
 from tacostat.analyses.pairs.signed_ranks import SignedRanks, problems_needed, signed_ranks_of
 from tacostat.analyses.pooled import Pooled
+from tacostat.analyses.runs.resampling import overlap_of
 from tacostat.analyses.runs.tests import RunTests, has_runs, run_tests_of
 from tacostat.analyses.study import Study, by_milestone
 from tacostat.benchmarks.declaration import Benchmark
@@ -20,10 +22,11 @@ from tacostat.benchmarks.suites import shipped
 from tacostat.document import Scope, Table
 from tacostat.reports.paper.options import PaperOptions
 from tacostat.reports.paper.setting import Basis, Setting
-from tacostat.results import Source
+from tacostat.results import Design, Source
 
 Item = TypeVar("Item")
 
+_RUN_NOUNS = {"independent": "run", "folds": "fold", "resamples": "resample"}
 _MILESTONES_TABLED = 5
 _MILESTONES_DRAWN = 25
 
@@ -93,6 +96,19 @@ class Plan:
     def level(self) -> float:
         """The adjusted p-value at which a difference is significant."""
         return self.options.alpha / self.shares
+
+    @property
+    def design(self) -> Design:
+        return self.study.results.design
+
+    @property
+    def run_noun(self) -> str:
+        return _RUN_NOUNS[self.design]
+
+    def run_effects(self, tests: RunTests, rival: int) -> list[Effect]:
+        """Estimate the proposal's gain over a rival on each problem."""
+        rho = overlap_of(self.study, tests.comparison, self.options.test_share).rho if tests.paired else None
+        return effects_on_runs(tests.comparison, tests.control, rival, 1 - self.options.alpha, rho)
 
     @property
     def pools(self) -> list[Setting]:

@@ -110,19 +110,21 @@ class Setting:
             counts = np.vstack([tests.tally, np.count_nonzero(tests.decisions.leads, axis=0)])
             tallies = dict(zip(tests.rival_names, counts.T.tolist(), strict=True))
             return {name: _standing(*tallies.get(name, (0, 0, 0, 0))) for name in self.rivals}
-        beats, withheld, own, shared = (
-            self.verdicts.beats,
-            self.verdicts.withheld,
-            self.proposal,
-            self.comparison.shared,
-        )
+        own, beats, withheld = self.proposal, self.verdicts.beats, self.verdicts.withheld
         return {
-            name: _standing(beats[own, rival], beats[rival, own], shared[own, rival], withheld[own, rival])
+            name: _standing(
+                beats[own, rival], beats[rival, own], self.comparison.shared[own, rival], withheld[own, rival]
+            )
             for name, rival in self.rivals.items()
         }
 
     def rivals_with(self, standing: Standing) -> list[str]:
         return [name for name, found in self.standings.items() if found == standing]
+
+    def by_margin(self, standing: Standing) -> list[str]:
+        """List the rivals on one side from the narrowest margin to the widest."""
+        neutral = float(self.comparison.relative)
+        return sorted(self.rivals_with(standing), key=lambda name: abs(self.effects[name].estimate - neutral))
 
     def record(self, body: Body) -> None:
         """Add the claims on which the verdict rests to the report."""

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tacostat.analyses.decisions import WITHHELD_SIGN
 from tacostat.analyses.pairs.effects import Effect
 from tacostat.document import Cell, Mark, Style, Table
 from tacostat.document.table import Heading
-from tacostat.reports.paper.phrases import interval_name
+from tacostat.reports.paper.phrases import interval_name, level_text
 from tacostat.reports.paper.plan import Plan
-from tacostat.reports.paper.signs import mark_of
+from tacostat.reports.paper.signs import signs_text
+
+_MARKS: dict[str | None, Mark] = {"+": "better", "-": "worse"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ class Entry:
 
 
 def signed(value: Cell, sign: str | None) -> Entry:
-    return Entry(value, sign, mark_of(sign))
+    return Entry(value, sign, _MARKS.get(sign))
 
 
 @dataclass
@@ -51,6 +54,10 @@ class Sheet:
     def has_sign(self, sign: str) -> bool:
         return any(entry.sign == sign for row in self.rows for entry in row)
 
+    def signs_text(self, test: str) -> str:
+        """Explain the signs that the rows hold, for a caption."""
+        return signs_text(self.plan, test, level_text(self.plan), withheld=self.has_sign(WITHHELD_SIGN))
+
     def table(self, **fields: Any) -> Table:
         layers: dict[str, Any] = {}
         for name, part in (("signs", "sign"), ("marks", "mark"), ("spread", "spread")):
@@ -67,10 +74,6 @@ class Sheet:
             alpha=self.plan.level,
             **{"stub": "Algorithm", "decimals": [column.decimals for column in self.columns], **layers, **fields},
         )
-
-
-def tally_columns(group: str) -> list[Column]:
-    return [Column(name, Style.COUNT, group, name[0]) for name in ("Wins", "Ties", "Losses")]
 
 
 def effect_columns(plan: Plan, name: str, style: Style, decimals: int = 2) -> list[Column]:

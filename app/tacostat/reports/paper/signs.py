@@ -1,22 +1,16 @@
-"""The signs and marks of a verdict, in the convention that the authors chose."""
+"""The signs of a verdict, in the convention that the authors chose."""
 
 from tacostat.analyses.decisions import WITHHELD_SIGN
 from tacostat.analyses.runs.tables import said_of
-from tacostat.document import Mark
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Standing
 
 _SIGNS: dict[Standing, str] = {"better": "+", "worse": "-", "no evidence": "~", "not claimed": WITHHELD_SIGN}
-_MARKS: dict[str | None, Mark] = {"+": "better", "-": "worse"}
 
 
 def sign_of(plan: Plan, standing: Standing | None) -> str | None:
     sign: str | None = said_of(plan.options.plus, [[_SIGNS.get(standing) if standing else None]])[0][0]
     return sign
-
-
-def mark_of(sign: str | None) -> Mark | None:
-    return _MARKS.get(sign)
 
 
 def signs_text(plan: Plan, test: str, level: str, *, withheld: bool) -> str:

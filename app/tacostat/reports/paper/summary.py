@@ -3,22 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tacostat.analyses.decisions import WITHHELD_SIGN
 from tacostat.document import Cell, Scope, Style, Table
-from tacostat.reports.paper.phrases import against_rivals, difference_decimals, heading, level_text
+from tacostat.reports.paper.phrases import against_rivals, difference_decimals, heading
 from tacostat.reports.paper.plan import Plan, evenly_spaced
 from tacostat.reports.paper.setting import Setting
-from tacostat.reports.paper.sheet import (
-    Column,
-    Entry,
-    Sheet,
-    effect_cells,
-    effect_columns,
-    p_column,
-    signed,
-    tally_columns,
-)
-from tacostat.reports.paper.signs import sign_of, signs_text
+from tacostat.reports.paper.sheet import Column, Entry, Sheet, effect_cells, effect_columns, p_column, signed
+from tacostat.reports.paper.signs import sign_of
 
 _MOST_ROWS = 45
 """Of a table in the section, where a shorter form exists."""
@@ -79,8 +69,7 @@ def standing_tables(plan: Plan, settings: Sequence[Setting]) -> list[Table]:
 
 
 def _standing_table(plan: Plan, sheet: Sheet, scope: Scope, stub: str) -> Table:
-    caption = signs_text(plan, _TEST, level_text(plan), withheld=sheet.has_sign(WITHHELD_SIGN))
-    title = f"Tests of {against_rivals(plan)}"
+    title, caption = f"Tests of {against_rivals(plan)}", sheet.signs_text(_TEST)
     return sheet.table(id="standing", title=title, caption=caption, guide=_GUIDE, scope=scope, stub=stub)
 
 
@@ -93,13 +82,8 @@ def _by_metric(plan: Plan) -> Table:
 
 
 def _table(plan: Plan, sheet: Sheet, opening: str) -> Table:
-    signs = signs_text(plan, _TEST, level_text(plan), withheld=sheet.has_sign(WITHHELD_SIGN))
-    return sheet.table(
-        id="summary",
-        title=against_rivals(plan),
-        caption=f"{opening} {signs}",
-        guide=_GUIDE,
-    )
+    caption = f"{opening} {sheet.signs_text(_TEST)}"
+    return sheet.table(id="summary", title=against_rivals(plan), caption=caption, guide=_GUIDE)
 
 
 def _column_scope(plan: Plan, setting: Setting) -> Scope:
@@ -147,7 +131,8 @@ def _test_columns(plan: Plan, settings: Sequence[Setting]) -> list[Column]:
     decimals = difference_decimals(plan)
     style = Style.RATIO if scales == {True} else Style.VALUE if decimals is None else Style.FIXED
     effect = effect_columns(plan, name, style, max(decimals or 0, 2 * (True in scales)))
-    return [*tally_columns("Problems"), *effect, p_column(max(setting.verdicts.tests for setting in settings))]
+    tally = [Column(outcome, Style.COUNT, "Problems", outcome[0]) for outcome in ("Wins", "Ties", "Losses")]
+    return [*tally, *effect, p_column(max(setting.verdicts.tests for setting in settings))]
 
 
 def _test_cells(plan: Plan, setting: Setting, name: str) -> list[Entry | Cell]:

@@ -11,11 +11,11 @@ from tacostat.document.prose import counted, listing
 from tacostat.reports.paper.checks import group_ranks
 from tacostat.reports.paper.exhibits import Exhibits
 from tacostat.reports.paper.phrases import (
-    RUN_NOUNS,
     Parts,
     clauses,
     moment,
     ordinal,
+    position,
     rank_text,
     ref,
     refs,
@@ -25,7 +25,6 @@ from tacostat.reports.paper.phrases import (
 )
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting
-from tacostat.stats.ties import Floats, rounded
 
 _COUNTS_LISTED = 5
 _CUSTOMARY = {
@@ -40,7 +39,7 @@ def failures(plan: Plan, exhibits: Exhibits) -> Parts:
         return
     cubes = [setting.comparison.cube for setting in plan.lead_first]
     cube = next(cube for cube in cubes if (cube.failed | cube.gaps).any())
-    unit, joint = (RUN_NOUNS[plan.study.results.design], "in ") if cube.counts.max() > 1 else ("problem", "on ")
+    unit, joint = (plan.run_noun, "in ") if cube.counts.max() > 1 else ("problem", "on ")
     yield from ("Not every algorithm finished everywhere (", *refs(exhibits.failures), "). ")
     for lost, verb in ((cube.failed, "failed"), (cube.gaps, "has no result")):
         counts = sorted(zip(lost.sum(axis=(1, 2)).tolist(), cube.algorithms, strict=True), key=lambda pair: -pair[0])
@@ -66,7 +65,7 @@ def problems(plan: Plan, exhibits: Exhibits) -> Parts:
         positions: dict[int, list[str]] = {}
         for group, ranks in group_ranks(plan, plan.lead).items():
             if not np.isnan(ranks[plan.lead.proposal]):
-                positions.setdefault(_position(ranks, plan.lead.proposal), []).append(group)
+                positions.setdefault(position(ranks, plan.lead.proposal), []).append(group)
         *others, last = (f"{ordinal(n)} on the {listing(positions[n])}" for n in sorted(positions))
         places = f"{', '.join(others)}, and {last}" if others else f"{ordinal(*positions)} in every group of"
         yield from (
@@ -89,18 +88,13 @@ def _best_counts(plan: Plan, settings: Sequence[Setting]) -> str:
     return f"{plan.proposal} has the best{metric} on {best:,} of the {total:,} {cases}{shared}. "
 
 
-def _position(ranks: Floats, index: int) -> int:
-    keys = rounded(ranks)
-    return 1 + int(np.count_nonzero(keys < keys[index]))
-
-
 def figure(plan: Plan, exhibits: Exhibits) -> Parts:
     if exhibits.grid is None:
         return
     setting = plan.featured
     place = _featured_text(plan)
     if len(plan.trace) < 2:
-        yield from (ref(exhibits.grid), f" shows the spread of the {RUN_NOUNS[plan.study.results.design]}s{place}. ")
+        yield from (ref(exhibits.grid), f" shows the spread of the {plan.run_noun}s{place}. ")
         return
     yield from (ref(exhibits.grid), f" shows the convergence{place}. ")
     if exhibits.trace is None:
@@ -123,9 +117,8 @@ def figure(plan: Plan, exhibits: Exhibits) -> Parts:
 def _featured_text(plan: Plan) -> str:
     """Say which setting is featured, with a leading space; nothing if there is only one."""
     scope = plan.featured.scope
-    return f" for {scope.metric}" * ("metric" in plan.axes) + f" at dimension {scope.dimension}" * (
-        "dimension" in plan.axes
-    )
+    phrases = {"metric": f" for {scope.metric}", "dimension": f" at dimension {scope.dimension}"}
+    return "".join(phrases.get(axis, "") for axis in plan.axes)
 
 
 def measures(plan: Plan, exhibits: Exhibits) -> Parts:

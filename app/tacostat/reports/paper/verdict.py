@@ -9,7 +9,7 @@ from tacostat.analyses.runs.tables import too_few_runs_findings, withheld_run_fi
 from tacostat.analyses.runs.tests import RunTests
 from tacostat.document import Finding, Scope
 from tacostat.document.prose import counted
-from tacostat.reports.paper.phrases import RUN_NOUNS, clauses, evidence_text, level_text, named, where
+from tacostat.reports.paper.phrases import clauses, evidence_text, level_text, named, where
 from tacostat.reports.paper.plan import Plan
 from tacostat.reports.paper.setting import Setting, Standing
 from tacostat.reports.paper.supporting import customary_departures, fragility_text
@@ -87,17 +87,16 @@ def _sentences(plan: Plan, setting: Setting) -> list[str]:
 
 def _size(plan: Plan, setting: Setting, side: Standing) -> list[str]:
     """Say how far ahead or behind the proposal is: of several rivals, for the nearest."""
-    if not (names := setting.rivals_with(side)):
+    if not (names := setting.by_margin(side)):
         return []
-    rival = min(names, key=lambda name: _SIDES[side] * setting.effects[name].estimate)
     nearest = f", the nearest of those {'that it beats' if side == 'better' else 'that beat it'}" * (len(names) > 1)
-    return [f"Against {rival}{nearest}, {setting.name} has {evidence_text(plan, setting, rival)}."]
+    return [f"Against {names[0]}{nearest}, {setting.name} has {evidence_text(plan, setting, names[0])}."]
 
 
 def _run_sentences(plan: Plan, setting: Setting, tests: RunTests) -> list[str]:
     """Go problem by problem, where the problems are too few to speak of them all."""
     problems = setting.comparison.problems
-    unit = f"the {RUN_NOUNS[plan.study.results.design]}s" if tests.paired else "all pairings of their runs"
+    unit = f"the {plan.run_noun}s" if tests.paired else "all pairings of their runs"
 
     def share_won(row: int, rivals: list[int]) -> str:
         least, most = (f"{share:.0%}" for share in np.sort(tests.superiority[row, rivals])[[0, -1]])
