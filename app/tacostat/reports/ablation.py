@@ -89,7 +89,7 @@ def build(study: Study, options: AblationOptions) -> Body:
         index = comparison.index_of(full)
         if tests and comparison.shared[index, index] < problems_needed(tests.tests, options.alpha):
             tests = replace(tests, family="whole table")
-            _add_verdicts_of_runs(body, tests, options.precision)
+            _add_verdicts_of_runs(body, tests)
         else:
             _add_verdicts_of_problems(body, ranks, index, options)
         if tests:
@@ -133,7 +133,7 @@ def _add_verdicts_of_problems(body: Body, ranks: SignedRanks, full: int, options
     body.figures.append(_effects_figure(comparison, table.index, effects.tolist(), "Rank-biserial correlation", 0))
 
 
-def _add_verdicts_of_runs(body: Body, tests: RunTests, precision: int) -> None:
+def _add_verdicts_of_runs(body: Body, tests: RunTests) -> None:
     comparison, name = tests.comparison, tests.control_name
     (better, worse, _), undecided = tests.tally.tolist(), tests.undecided.tolist()
     outcomes = list(map(_outcome, better, worse, np.abs(tests.decisions.leads).max(axis=0)))

@@ -65,8 +65,7 @@ def build(study: Study, options: AssumptionOptions) -> Body:
         enough = len(comparison.algorithms) > 1 and len(comparison.problems) >= SHAPIRO_SIZES[0]
         scaled = replace(comparison, differences=options.differences)
         plans.append((comparison.scope, within, ProblemChecks(scaled, options.alpha) if enough else None))
-    samples = [within.runs for _, within, _ in plans if within] + [across.residuals for *_, across in plans if across]
-    if not samples:
+    if not any(within or across for _, within, across in plans):
         raise InputError(
             "There is too little to check: this report needs several runs of an algorithm, "
             f"or 2 algorithms on {SHAPIRO_SIZES[0]} problems."
@@ -74,11 +73,11 @@ def build(study: Study, options: AssumptionOptions) -> Body:
     body = Body()
     for scope, within, across in plans:
         if within:
-            _add_within(body, study, within, options)
+            _add_within(body, within, options)
         else:
             body.findings.append(Finding("With one run on each problem, the runs cannot be checked.", scope))
         if across:
-            _add_across(body, study, across, options)
+            _add_across(body, across, options)
     if shared:
         body.notes.append(
             "Folds and shared resamples are correlated, so the p-values within a problem are only a guide. "
@@ -87,11 +86,11 @@ def build(study: Study, options: AssumptionOptions) -> Body:
     return body
 
 
-def _add_within(body: Body, study: Study, checks: RunChecks, options: AssumptionOptions) -> None:
+def _add_within(body: Body, checks: RunChecks, options: AssumptionOptions) -> None:
     comparison = checks.comparison
     body.findings.append(Finding(checks.advice(), comparison.scope))
     body.tables.append(_advice_table(checks))
-    p_values = _normality(checks.runs, checks.shapiro, study, options)
+    p_values = _normality(checks.runs, checks.shapiro, options)
     for (test, (name, minimum)), found in zip(_TESTS.items(), p_values, strict=True):
         if np.isnan(found).all():
             body.notes.append(f"No {name} test was made within problems: it needs {minimum} finite runs that vary.")
@@ -117,7 +116,7 @@ def _add_within(body: Body, study: Study, checks: RunChecks, options: Assumption
     body.figures += _run_figures(checks)
 
 
-def _normality(values: Floats, shapiro: Floats, study: Study, options: AssumptionOptions) -> list[Floats]:
+def _normality(values: Floats, shapiro: Floats, options: AssumptionOptions) -> list[Floats]:
     """Run the three tests. `shapiro` has the calibrated p-values, which the advice has found already."""
     classic = options.method == "classic"
     return [
@@ -193,12 +192,12 @@ def _run_figures(checks: RunChecks) -> Iterator[Figure]:
         )
 
 
-def _add_across(body: Body, study: Study, checks: ProblemChecks, options: AssumptionOptions) -> None:
+def _add_across(body: Body, checks: ProblemChecks, options: AssumptionOptions) -> None:
     comparison, residuals = checks.comparison, checks.residuals
     body.findings.append(Finding(checks.advice(), comparison.scope))
     if not (np.isfinite(residuals).all() and residuals.any()):
         return
-    p_values = np.stack(_normality(residuals, shapiro_p_values(residuals), study, options))
+    p_values = np.stack(_normality(residuals, shapiro_p_values(residuals), options))
     meaning = f"what is left of each {comparison.aggregate} once the effects of its problem and algorithm are removed"
     meaning += ", each problem's values being divided by their mean size" * comparison.relative
     body.tables.append(

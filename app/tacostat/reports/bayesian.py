@@ -49,27 +49,31 @@ def build(study: Study, options: BayesianOptions) -> Body:
     """
     comparisons = comparisons_with(study, options.control, for_claims=True)
     every = [Pairings.of(on_scale_of_rope(comparison, options), options.control) for comparison in comparisons]
-    add = {"correlated-t": add_fold_posteriors, "friedman": _add_friedman}.get(options.test, _add_masses)
+    add = {"correlated-t": add_fold_posteriors, "friedman": _add_friedman}.get(options.test, _add_posteriors)
     body = Body()
     for pairings in every:
         add(body, study, pairings, options)
     return body
 
 
-def _add_masses(body: Body, study: Study, pairings: Pairings, options: BayesianOptions) -> None:
+def _add_posteriors(body: Body, study: Study, pairings: Pairings, options: BayesianOptions) -> None:
     comparison = pairings.comparison
     rope, shared = Rope.of(comparison, options), comparison.shared[tuple(pairings.pairs.T)]
     drawn = pairings.drawn(body.notes)
     drawn = drawn[shared[drawn] > 0]
     if study.figures_only:
         body.figures += _simplices(
-            pairings, drawn, lambda row: _masses(comparison, pairings.pairs[[row]], options).chances[0], options
+            pairings, drawn, lambda row: _posteriors(comparison, pairings.pairs[[row]], options).chances[0], options
         )
         return
-    chances, means, _ = _masses(comparison, pairings.pairs, options)
+    chances, means, _ = _posteriors(comparison, pairings.pairs, options)
     doubts, advantage = lead_of(chances)
     checks = checked_p_values(
-        comparison, pairings.pairs, doubts, advantage, lambda of, pairs: lead_of(_masses(of, pairs, options).chances)
+        comparison,
+        pairings.pairs,
+        doubts,
+        advantage,
+        lambda of, pairs: lead_of(_posteriors(of, pairs, options).chances),
     )
     found = pairings.decisions(options.alpha, doubts, advantage, checks, bayesian=True)
     found.record(body, _beyond_luck(shared, options.alpha))
@@ -91,7 +95,7 @@ def _add_masses(body: Body, study: Study, pairings: Pairings, options: BayesianO
     body.figures += _simplices(pairings, drawn, lambda row: chances[row], options)
 
 
-class _Masses(NamedTuple):
+class _Posteriors(NamedTuple):
     """[pair, ..., outcome], in the order better, rope, worse; NaN for a pair that shares no problem."""
 
     chances: Floats
@@ -99,7 +103,7 @@ class _Masses(NamedTuple):
     points: Floats
 
 
-def _masses(comparison: Comparison, pairs: Pairs, options: BayesianOptions, *, points: int = 0) -> _Masses:
+def _posteriors(comparison: Comparison, pairs: Pairs, options: BayesianOptions, *, points: int = 0) -> _Posteriors:
     """Sample each pair's posterior on its own problems, or with `points` only the draws for a plot."""
     test = partial(bayesian_sign, prior_place=options.prior_place) if options.test == "sign" else bayesian_signed_rank
     differences = 0 - comparison.sign * gains(comparison, pairs)
@@ -119,7 +123,7 @@ def _masses(comparison: Comparison, pairs: Pairs, options: BayesianOptions, *, p
         chances[rows] = np.stack([found.left, found.rope, found.right], axis=-1)
         means[rows] = np.stack([found.mean_left, found.mean_rope, found.mean_right], axis=-1)
         drawn[rows] = found.points
-    return _Masses(*(oriented(masses, comparison.sign) for masses in (chances, means, drawn)))
+    return _Posteriors(*(oriented(shares, comparison.sign) for shares in (chances, means, drawn)))
 
 
 def _beyond_luck(problems: ArrayLike, alpha: float) -> NDArray[np.bool_]:
@@ -161,7 +165,7 @@ def _simplices(
 ) -> Iterator[Figure]:
     comparison, names = pairings.comparison, [pairings.names[row] for row in drawn]
     count = min(max(_POINTS_IN_ALL // max(len(drawn), 1), _FEWEST_POINTS), POINTS)
-    sample = cache(lambda: _masses(comparison, pairings.pairs[drawn], options, points=count).points)
+    sample = cache(lambda: _posteriors(comparison, pairings.pairs[drawn], options, points=count).points)
 
     def plot(index: int) -> Simplex:
         first, second = names[index]

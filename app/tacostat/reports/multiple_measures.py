@@ -68,21 +68,22 @@ class _Joint:
     def scope(self) -> Scope:
         return self.pairings.comparison.scope
 
+    def _indices_in(self, comparison: Comparison, pairs: Pairs) -> Pairs:
+        """Give the pairs by their indices in one metric's comparison."""
+        return np.array([comparison.index_of(name) for name in self.pairings.comparison.algorithms])[pairs]
+
     def counts(self, pairs: Pairs) -> Floats:
         """Count [pair, pattern], over the problems on which the pair has every metric."""
-        names, by_metric = self.pairings.comparison.algorithms, []
-        for comparison in self.comparisons:
-            own = np.array([comparison.index_of(name) for name in names])[pairs]
-            signs = np.sign(gains(comparison, own))
-            by_metric.append(signs[:, _rows(comparison, self.problems)])
+        by_metric = [
+            np.sign(gains(c, self._indices_in(c, pairs)))[:, _rows(c, self.problems)] for c in self.comparisons
+        ]
         shared = (signs[~np.isnan(signs).any(axis=1)] for signs in np.stack(by_metric, axis=-1))
         return np.array([pattern_counts(signs, np.zeros_like(signs)) for signs in shared])
 
     def equal_runs_p_values(self, counts: Floats) -> Floats:
         """Give the p-value of each pair's commonest pattern on equally many runs; 0 if it has those."""
-        names, pairs = self.pairings.comparison.algorithms, self.pairings.pairs
-        own = (np.array([each.index_of(name) for name in names])[pairs] for each in self.comparisons)
-        fewer = np.stack([each.fewer_runs[tuple(at.T)] for each, at in zip(self.comparisons, own, strict=True)], axis=1)
+        pairs = self.pairings.pairs
+        fewer = np.stack([each.fewer_runs[tuple(self._indices_in(each, pairs).T)] for each in self.comparisons], axis=1)
         p_values = np.zeros(len(pairs))
         for sizes in np.unique(fewer[fewer.any(axis=1)], axis=0).tolist():
             rows = (fewer == sizes).all(axis=1)

@@ -37,12 +37,10 @@ def build(study: Study, options: RobustnessOptions) -> Body:
     chance of ranking first.
     """
     comparisons = comparisons_with(study, options.control, problems=2, for_claims=True)
-    analyses = signed_ranks_of(comparisons, options.method)
-    controls = [named_control(ranks.comparison, options.control) for ranks in analyses]
 
     body = Body()
-    for ranks, control in zip(analyses, controls, strict=True):
-        comparison = ranks.comparison
+    for ranks in signed_ranks_of(comparisons, options.method):
+        comparison, control = ranks.comparison, named_control(ranks.comparison, options.control)
         fragility = fragility_of(ranks, options.alpha, control)
         bootstrap = bootstrap_mean_ranks(
             comparison.ranks, confidence=1 - options.alpha, samples=options.samples, seed=options.seed

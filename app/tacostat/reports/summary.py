@@ -9,6 +9,7 @@ import numpy as np
 from tacostat.analyses.comparison import Comparison
 from tacostat.analyses.marks import best_marks
 from tacostat.analyses.options import ReportOptions
+from tacostat.analyses.phrases import span_text
 from tacostat.analyses.slugs import unique_slugs
 from tacostat.analyses.study import Study
 from tacostat.document import Body, Finding, Style, Table
@@ -102,11 +103,10 @@ def _finding(comparison: Comparison, has_runs: Sequence[bool]) -> str:
     if not any(has_runs):
         return "The data holds one value for each algorithm and problem, so there are no runs to summarise."
     counts = cube.counts[np.array(has_runs)]
-    fewest, most = counts[counts > 0].min(), counts.max()
     names = [name for name, kept in zip(cube.algorithms, has_runs, strict=True) if kept]
-    span = f"{fewest} to " if fewest < most else ""
+    runs = span_text(counts[counts > 0], "run")
     return (
-        f"{listing(names, limit=10)} {'is' if len(names) == 1 else 'are'} summarised over {span}{most} runs on "
+        f"{listing(names, limit=10)} {'is' if len(names) == 1 else 'are'} summarised over {runs} on "
         f"{counted(len(cube.problems), 'problem')}. The summary describes; it does not test."
     )
 
