@@ -6,7 +6,7 @@ from tacostat.render.archive import zipped
 from tacostat.render.latex.bibtex import database
 from tacostat.render.latex.body import PACKAGES, SUPPLEMENT_NUMBERS, body, document
 from tacostat.render.latex.escaping import escape, with_fonts
-from tacostat.render.latex.floats import NO_FLOAT_ABOVE, FloatQueue, Names, figure_float, table_floats
+from tacostat.render.latex.floats import NO_FLOAT_ABOVE, FloatQueue, Names, item_floats
 from tacostat.render.options import Job
 from tacostat.render.selection import for_print
 from tacostat.render.venues import OWN_PAGE, VENUES, Venue
@@ -39,7 +39,7 @@ class _Sources:
         self.files["section.tex"] = self._section(pasted).encode()
         self.files["main.tex"] = self._main(outline.closing(report, pasted, advice, supplement)).encode()
         if supplement:
-            text = body(supplement, report, self._names, self._inline)
+            text = body(supplement, report, self._inline)
             title = outline.Supplement().title
             self.files["supplement.tex"] = document(title, with_fonts(f"{SUPPLEMENT_NUMBERS}\n\n{text}")).encode()
 
@@ -49,7 +49,7 @@ class _Sources:
             # A float across two columns appears no sooner than the next page, so the later ones are sent ahead.
             first, rest = blocks[: headings[2]], blocks[headings[2] :]
             blocks = first + sorted(rest, key=lambda block: not isinstance(block, Table | Figure))
-        text = body(blocks, self._report, self._names, self._input, "subsection")
+        text = body(blocks, self._report, self._input, "subsection")
         section = with_fonts(f"\\section{{Experimental results}}\n{NO_FLOAT_ABOVE}\n\n{text}")
         return f"{_HOW_TO_USE}\n\\begingroup\\sloppy\n{section}\n\n\\par\\endgroup\n"
 
@@ -57,7 +57,7 @@ class _Sources:
         venue = self._venue
         style = venue.bibliography_style and rf"\bibliographystyle{{{venue.bibliography_style}}}"
         parts = [r"\input{section}", r"\clearpage", rf"\nocite{{tacostat}}{style}\bibliography{{references}}"]
-        text = with_fonts("\n\n".join([*parts, body(closing, self._report, self._names, self._input)]))
+        text = with_fonts("\n\n".join([*parts, body(closing, self._report, self._input)]))
         return document(self._report.title, text) if venue.document_class == "article" else self._in_class(text)
 
     def _in_class(self, text: str) -> str:
@@ -96,10 +96,8 @@ class _Sources:
         return path, len(floats)
 
     def _floats(self, item: Table | Figure, venue: Venue) -> list[str]:
-        label = self._names.label(item)
-        if isinstance(item, Table):
-            return table_floats(item, self._report, label, venue)
-        return [figure_float(item, label, venue, f"{self._path(item)}.pdf", self._sizes[id(item)])]
+        label, picture = self._names.label(item), f"{self._path(item)}.pdf"
+        return item_floats(item, self._report, label, venue, picture, self._sizes.get(id(item)))
 
     def _path(self, item: Table | Figure) -> str:
         return f"{'tables' if isinstance(item, Table) else 'figures'}/{self._names.stem(item)}"

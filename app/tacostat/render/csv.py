@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tacostat.document import Cell, Report, Table
 from tacostat.document.bibliography import reference_text
+from tacostat.render import outline
 from tacostat.render.cells import printable
 from tacostat.render.options import Job
 from tacostat.render.stacks import Stack, infinity_text, stacks
@@ -20,9 +21,7 @@ def write(report: Report, job: Job) -> bytes:
     for stack in stacks(report.tables):
         title = [_comment(f"{stack.id}: {stack.title}")] if job.output.whole else []
         rows += [*title, *_rows(stack), ()]
-    remarks = [*(f"Note: {note}" for note in report.notes), *(f"Source: {source}" for source in report.sources)]
-    if job.output.whole:
-        remarks = [*_prose(report), *remarks]
+    remarks = [*(_prose(report) if job.output.whole else ()), *outline.remarks(report)]
     buffer = io.StringIO()
     csv.writer(buffer).writerows(checked([*rows, *map(_comment, remarks)] if remarks else rows[:-1]))
     text = buffer.getvalue()

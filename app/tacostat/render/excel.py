@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import cache
 from itertools import count
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from xlsxwriter import Workbook
 from xlsxwriter.packager import Packager
@@ -19,6 +18,7 @@ from tacostat.document import Cell, Mark, Report, Style, Table
 from tacostat.document.bibliography import reference_text
 from tacostat.errors import InputError
 from tacostat.render import outline
+from tacostat.render.archive import zipped
 from tacostat.render.cells import (
     LOOKS,
     Texts,
@@ -39,7 +39,6 @@ _PROSE_SHEET = "Report"
 _LONGEST_SHEET_NAME = 31
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _CAPTION_ROWS = 12
-_ZIP_STEP = 2**20
 _WIDEST_COLUMN = 60
 _PROSE_WIDTH = 120
 _CAPTION_WIDTH = 90
@@ -78,22 +77,14 @@ class Book(Workbook):  # type: ignore[misc]
     def packed(self) -> bytes:
         """Close the workbook, and give its file."""
         self.close()
-        buffer = io.BytesIO()
-        with ZipFile(buffer, "w") as archive:
-            for part, name, is_binary in self._parts.kept:
-                member, data = ZipInfo(name), part.getvalue() if is_binary else part.getvalue().encode()
-                member.compress_type = ZIP_DEFLATED
-                with archive.open(member, "w") as file:
-                    for start in checked(range(0, len(data), _ZIP_STEP)):
-                        file.write(data[start : start + _ZIP_STEP])
-        return buffer.getvalue()
+        contents = ((name, part.getvalue()) for part, name, _ in self._parts.kept)
+        return zipped({name: data.encode() if isinstance(data, str) else data for name, data in contents})
 
 
 def write(report: Report, job: Job) -> bytes:
     sheets = stacks(report.tables)
     for stack in sheets:
-        rows = 1 + sum(len(table.index) + _CAPTION_ROWS for table in stack.tables)
-        require_room(rows, 2 * len(stack.columns) + 4, f"The table {stack.id}", "one metric, dimension or milestone")
+        _require_room(stack)
     book = Book()
     book.set_properties({"title": printable(report.title), "comments": outline.CREDIT, "created": datetime(2000, 1, 1)})
     # A whole report opens with its findings, and a single table with itself.
@@ -105,12 +96,13 @@ def write(report: Report, job: Job) -> bytes:
     return book.packed()
 
 
-def require_room(rows: int, columns: int, subject: str, smaller_part: str) -> None:
+def _require_room(stack: Stack) -> None:
     """Refuse what a sheet cannot hold, since XlsxWriter would drop the rest in silence."""
-    if rows > _MOST_ROWS or columns > _MOST_COLUMNS:
+    rows = 1 + sum(len(table.index) + _CAPTION_ROWS for table in stack.tables)
+    if rows > _MOST_ROWS or 2 * len(stack.columns) + 4 > _MOST_COLUMNS:
         raise InputError(
-            f"{subject} is too large for Excel, whose sheets hold {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns. "
-            f"Ask for format=csv, or for {smaller_part}."
+            f"The table {stack.id} is too large for Excel, whose sheets hold {_MOST_ROWS:,} rows and "
+            f"{_MOST_COLUMNS:,} columns. Ask for format=csv, or for one metric, dimension or milestone."
         )
 
 

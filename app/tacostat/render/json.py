@@ -7,6 +7,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from tacostat.document import Figure, Report, Section, Table
 from tacostat.document.bibliography import reference_text
+from tacostat.render.cells import row_marks
 from tacostat.render.numbering import Numbering
 from tacostat.render.options import Job
 from tacostat.work_budget import checked
@@ -57,7 +58,7 @@ def _table(table: Table) -> dict[str, object]:
         "index": table.index,
         "columns": table.columns,
         "data": table.data,
-        "marks": table.marks or [[None] * len(table.columns)] * len(table.index),
+        "marks": row_marks(table),
         **_stated(spread=table.spread, signs=table.signs),
         **_stated(row_groups=table.row_headings and [heading.group for heading in table.row_headings]),
     }

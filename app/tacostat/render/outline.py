@@ -52,16 +52,15 @@ def outline(report: Report, *, on_screen: bool = False, as_manuscript: bool = Fa
 
     On a screen, the highlights follow the findings. A manuscript starts with its text and references.
     """
-    references: list[Block] = [Heading("References"), Bibliography(report.references)] * bool(report.references)
     if as_manuscript and report.sections:
         blocks, advice, supplement = parts(report)
-        blocks += references + closing(report, blocks, advice, supplement)
+        blocks += references(report) + closing(report, blocks, advice, supplement)
     else:
         items = items_by_key(report)
         blocks = findings(report) + [items[key] for key in report.highlights if on_screen] + notes(report)
         blocks += section_blocks(report, [section for section in report.sections if not section.in_supplement], blocks)
         supplement = section_blocks(report, [section for section in report.sections if section.in_supplement], blocks)
-        blocks += unplaced(report, blocks + supplement) + sources(report) + references
+        blocks += unplaced(report, blocks + supplement) + sources(report) + references(report)
     return [*blocks, Supplement(), *supplement] if supplement else blocks
 
 
@@ -86,6 +85,15 @@ def notes(report: Report) -> list[Block]:
 
 def sources(report: Report) -> list[Block]:
     return _listed("Sources", report.sources)
+
+
+def references(report: Report) -> list[Block]:
+    return [Heading("References"), Bibliography(report.references)] if report.references else []
+
+
+def remarks(report: Report) -> list[str]:
+    """Give the notes and sources as lines, for the formats that carry them as comments."""
+    return [*(f"Note: {note}" for note in report.notes), *(f"Source: {source}" for source in report.sources)]
 
 
 def _listed(title: str, items: Sequence[str]) -> list[Block]:
@@ -117,8 +125,8 @@ def parts(report: Report) -> tuple[list[Block], list[Block], list[Block]]:
 
 def closing(report: Report, pasted: list[Block], advice: list[Block], supplement: list[Block]) -> list[Block]:
     """Give what follows the `parts` that a paper prints: findings, notes, advice, other tables and the credits."""
-    remarks = (findings(report) if report.sections else []) + notes(report) + advice
-    return remarks + unplaced(report, pasted + advice + supplement) + sources(report)
+    blocks = (findings(report) if report.sections else []) + notes(report) + advice
+    return blocks + unplaced(report, pasted + advice + supplement) + sources(report)
 
 
 def unplaced(report: Report, shown: Iterable[Block]) -> list[Block]:
@@ -153,14 +161,14 @@ def with_few_figures(report: Report) -> Report:
             kept.append(figure)
         else:
             left_out.setdefault(figure.series, []).append(figure)
-    remarks = []
+    omissions = []
     for series, others in left_out.items():
         drawn = sum(figure.series == series for figure in kept)
-        remarks.append(
+        omissions.append(
             f"{series}: {drawn} of {drawn + len(others)} figures are drawn here. "
             f"Ask for any other by its id, as in figure={others[0].id}."
         )
-    return replace(report, figures=kept, notes=(*report.notes, *remarks))
+    return replace(report, figures=kept, notes=(*report.notes, *omissions))
 
 
 def with_readable_tables(report: Report) -> Report:
@@ -171,13 +179,13 @@ def with_readable_tables(report: Report) -> Report:
         for table in report.tables
         if min(len(table.index), len(table.columns)) > LARGEST_MATRIX and table.key not in needed
     }
-    remarks = dict.fromkeys(
+    omissions = dict.fromkeys(
         f"{table.title}: this table of {len(table.index):,} by {len(table.columns):,} is too large for a document. "
         f"It is in the Excel, CSV and JSON downloads, and table={table.id} gives it in any format."
         for table in large.values()
     )
     kept = [table for table in report.tables if table.key not in large]
-    return replace(report, tables=kept, notes=(*report.notes, *remarks))
+    return replace(report, tables=kept, notes=(*report.notes, *omissions))
 
 
 def with_figures_named(report: Report) -> Report:

@@ -35,14 +35,10 @@ def document(title: str, body: str) -> str:
 
 
 def body(
-    blocks: Iterable[outline.Block],
-    report: Report,
-    names: Names,
-    place: Callable[[Table | Figure], str],
-    heading: str = "section*",
+    blocks: Iterable[outline.Block], report: Report, place: Callable[[Table | Figure], str], heading: str = "section*"
 ) -> str:
     """Write blocks as LaTeX. `place` writes a table or figure, and `heading` is the command for headings."""
-    numbering = Numbering(report)
+    numbering, names = Numbering(report), Names(report)
     parts = []
     for block in blocks:
         match block:

@@ -54,7 +54,16 @@ class Names:
         return f"{'tab' if isinstance(item, Table) else 'fig'}:{name}"
 
 
-def table_floats(table: Table, report: Report, label: str, venue: Venue) -> list[str]:
+def item_floats(
+    item: Table | Figure, report: Report, label: str, venue: Venue, path: str, size: tuple[float, float] | None = None
+) -> list[str]:
+    """Write a table's floats, or the one of a figure whose picture is at `path`."""
+    if isinstance(item, Table):
+        return _table_floats(item, report, label, venue)
+    return [_figure_float(item, label, venue, path, size)]
+
+
+def _table_floats(table: Table, report: Report, label: str, venue: Venue) -> list[str]:
     """Write a table as floats, with its title as their caption, and its own caption and legend as a note."""
     marks = legend_line(table, coloured=report.coloured)
     note = " ".join(filter(None, (prose(table.caption), marks and f"{marks}.")))
@@ -97,7 +106,7 @@ def table_floats(table: Table, report: Report, label: str, venue: Venue) -> list
     return floats
 
 
-def figure_float(figure: Figure, label: str, venue: Venue, path: str, size: tuple[float, float] | None) -> str:
+def _figure_float(figure: Figure, label: str, venue: Venue, path: str, size: tuple[float, float] | None) -> str:
     """Write a figure's float. Without the picture's `size` its file is not at hand, so a box stands in for it."""
     width, height = size or (venue.width, 0.0)
     environment = venue.environment("figure", width)
