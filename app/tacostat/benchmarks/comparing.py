@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tacostat.benchmarks.notes import AlgorithmNotes
+from tacostat.benchmarks.notes import AlgorithmNotes, with_dropped_noted
 from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.benchmarks.protocol import Protocol
+from tacostat.benchmarks.recoding import with_metric
 from tacostat.benchmarks.selection import chosen_problems
 from tacostat.benchmarks.uploads import with_protocol
 from tacostat.benchmarks.uploads.milestones import unit_question
@@ -72,9 +73,7 @@ def _on_chosen(results: Results, problems: Sequence[str]) -> Results:
             f"({list_names(problems, 10)}). Check the options group and withdrawn.",
             [Question("Compare the problems that they do hold?", [_EVERY_PROBLEM])],
         )
-    if gone := [name for name in results.algorithms if name not in kept.algorithms]:
-        return kept.with_notes(f"Left out for having none of the problems to compare: {list_names(gone)}.")
-    return kept
+    return with_dropped_noted(kept, results, "none of the problems to compare")
 
 
 def _with_gaps_noted(own: Results, protocol: Protocol, problems: Sequence[str]) -> Results:
@@ -98,8 +97,7 @@ def _beside(stored: Results, own: Results) -> Results:
     """Keep the stored results at the user's dimensions, under the user's name for the measure."""
     if own.dimensions:
         stored = stored.select(slices=[part for part in stored.slices if part.dimension in own.dimensions])
-    metric = next(iter(own.metrics), None)
-    return stored.reslice(lambda part: part if part.metric == EVALUATIONS else replace(part, metric=metric))
+    return with_metric(stored, next(iter(own.metrics), None))
 
 
 def _on_comparable_slices(results: Results, protocol: Protocol, own: Sequence[str]) -> Results:

@@ -15,3 +15,9 @@ class AlgorithmNotes:
 
     def added_to(self, results: Results) -> Results:
         return results.with_notes(*(text.replace("{who}", list_names(who, 10)) for text, who in self._subjects.items()))
+
+
+def with_dropped_noted(kept: Results, before: Results, having: str) -> Results:
+    """Note the algorithms that a selection dropped. `having` completes "Left out for having"."""
+    gone = [name for name in before.algorithms if name not in kept.algorithms]
+    return kept.with_notes(f"Left out for having {having}: {list_names(gone)}.") if gone else kept

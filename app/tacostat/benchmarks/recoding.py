@@ -1,10 +1,11 @@
 """Relabelling that differs between algorithms, and cubes on common axes."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from tacostat.results import Cube, Results
+from tacostat.results import EVALUATIONS, Cube, Results
 from tacostat.results.codes import Codes, Key
 
 
@@ -20,6 +21,11 @@ def recoded(
         if (name := change(results.algorithms[algorithm], names[code])) is not None:
             table[algorithm, code] = indices.setdefault(name, len(indices))
     return tuple(indices), table[results.algorithm_codes, codes]
+
+
+def with_metric(results: Results, metric: str | None) -> Results:
+    """Give the benchmark's one measure this name. The counts of evaluations that break ties keep theirs."""
+    return results.reslice(lambda part: part if part.metric == EVALUATIONS else replace(part, metric=metric))
 
 
 def laid_out(cube: Cube, algorithms: Sequence[str], problems: Sequence[str], width: int | None = None) -> Cube:

@@ -11,12 +11,13 @@ from tacostat.benchmarks.bundle import reruns
 from tacostat.benchmarks.declaration import Benchmark
 from tacostat.benchmarks.options import UploadOptions
 from tacostat.benchmarks.protocol import Protocol, Schedule
+from tacostat.benchmarks.recoding import with_metric
 from tacostat.benchmarks.selection import KEYWORDS
 from tacostat.benchmarks.suites import rivals_of, shipped
 from tacostat.benchmarks.uploads import conform
 from tacostat.benchmarks.uploads.dimensions import require_dimension
 from tacostat.errors import Choice, InputError, NotFoundError, Question, unknown_name
-from tacostat.results import EVALUATIONS, Cube, Results, Source, join
+from tacostat.results import Cube, Results, Source, join
 from tacostat.results.names import list_names
 from tacostat.service.benchmarks import find_benchmark
 from tacostat.service.context import Context
@@ -140,7 +141,7 @@ def _publishable(results: Results, benchmark: Benchmark) -> Results:
     for name in results.algorithms:
         if name in reserved or name.casefold() in KEYWORDS:
             raise InputError(f'The name "{name}" is reserved in {protocol.title}. Give another: --rename "{name}=NEW".')
-    return results.reslice(lambda part: part if part.metric == EVALUATIONS else replace(part, metric=None))
+    return with_metric(results, None)
 
 
 def _credited(results: Results, credit: Credit) -> Results:

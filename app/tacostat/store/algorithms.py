@@ -117,5 +117,4 @@ def _at(results: Results, dimension: int | None) -> NDArray[np.bool_]:
 
 
 def _most_runs(results: Results) -> int:
-    cells = results.slice_codes.astype(np.int64) * len(results.problems) + results.problem_codes
-    return int(np.bincount(cells[~np.isnan(results.values)]).max(initial=0))
+    return max(int(results.run_counts(part).max(initial=0)) for part in results.slices)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tacostat.benchmarks.notes import with_dropped_noted
 from tacostat.benchmarks.protocol import Protocol
 from tacostat.benchmarks.uploads.milestones import TOLERANCE
 from tacostat.errors import Choice, InputError, Question
@@ -51,10 +52,8 @@ def at_dimensions(own: Results, protocol: Protocol, chosen: int | None) -> Resul
     selected = own.select(slices=[part for part in own.slices if part.dimension in kept])
     others = list_names(dimension for dimension in stated if dimension not in kept)
     reason = f"{protocol.title} does not have it" if chosen is None else f"only dimension {chosen} is compared"
-    notes = [f"Your results of dimension {others} were left out, not averaged in: {reason}."]
-    if gone := [name for name in own.algorithms if name not in selected.algorithms]:
-        notes.append(f"Left out for having no results at dimension {list_names(kept)}: {list_names(gone)}.")
-    return selected.with_notes(*notes)
+    selected = selected.with_notes(f"Your results of dimension {others} were left out, not averaged in: {reason}.")
+    return with_dropped_noted(selected, own, f"no results at dimension {list_names(kept)}")
 
 
 def _at_assumed(own: Results, protocol: Protocol, chosen: int | None) -> Results:

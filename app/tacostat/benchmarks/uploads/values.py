@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.benchmarks.notes import AlgorithmNotes
+from tacostat.benchmarks.notes import AlgorithmNotes, with_dropped_noted
 from tacostat.benchmarks.protocol import Protocol
+from tacostat.benchmarks.recoding import with_metric
 from tacostat.errors import Choice, InputError, Question
 from tacostat.results import EVALUATIONS, Results, known_direction
 from tacostat.results.direction import is_objective_value
@@ -54,12 +55,10 @@ def of_measure(own: Results, protocol: Protocol, chosen: Sequence[str] = ()) -> 
     kept = own.select(slices=[part for part in own.slices if part.metric in (found, None, EVALUATIONS)])
     if others := [name for name in own.metrics if name != found]:
         kept = kept.with_notes(f"{protocol.title} measures {measure or found}; {list_names(others)} left out.")
-    if gone := [name for name in own.algorithms if name not in kept.algorithms]:
-        kept = kept.with_notes(f"Left out for having no {measure or found}: {list_names(gone)}.")
+    kept = with_dropped_noted(kept, own, f"no {measure or found}")
     if found not in matching:
         kept = kept.with_notes(f'Your "{found}" is compared as the benchmark\'s {measure}.')
-    shown = found if found in matching or picked else measure
-    return kept.reslice(lambda part: part if part.metric == EVALUATIONS else replace(part, metric=shown))
+    return with_metric(kept, found if found in matching or picked else measure)
 
 
 def _measured_once(own: Results, metrics: Collection[str]) -> bool:
