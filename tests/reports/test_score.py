@@ -10,10 +10,10 @@ from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.benchmarks.suites import shipped
 from tacostat.benchmarks.uploads import conform
 from tacostat.errors import InputError
-from tacostat.results import EVALUATIONS, Results, Slice, merge
+from tacostat.results import EVALUATIONS, Curves, Results, Slice, from_curves, merge
 from tests.benchmarks.comparing import compared, upload
 from tests.benchmarks.mirror import official_entries, rows_of
-from tests.support import needs_shared, random_results, report_of
+from tests.support import needs_shared, random_results, report_of, with_statuses
 
 COLUMNS = {
     "SE": "SE",
@@ -166,3 +166,32 @@ def test_a_score_needs_a_benchmark_and_its_direction():
         report_of("score", random_results())
     with pytest.raises(InputError, match="fixes which is better"):
         report_of("score", compared(merge([upload("A"), upload("B")]), dimension=10), direction="max")
+
+
+@pytest.mark.parametrize(("benchmark_id", "dimension"), [("cec2022", 10), ("cec2024", 30)])
+def test_gaps_that_are_failures_lose_their_meetings(benchmark_id, dimension):
+    def scores(lost, **options):
+        patchy = upload("Patchy", [1, 3], runs=5, value=lambda f, _, run: lost if f == 1 and run else 1.0)
+        own = merge([patchy, upload("Steady", [1, 3], runs=5, value=lambda *_: 2.0)])
+        return column(report_of("score", compared(own, benchmark_id, dimension), **options).tables[0], "Score")
+
+    assert scores(np.nan, missing="worst") == scores(np.inf) != scores(np.nan)
+
+
+def test_a_run_that_is_lost_costs_the_others_none_of_their_records():
+    steps = np.arange(300, 300_001, 300)
+    curves = Curves.of([steps] * 3, [1 / steps] * 3, best_so_far=True)
+    runs = Results.from_array(np.ones(6), ["A", "B"], ["F30"]).take(np.array([0, 1, 3]))
+    whole = from_curves(replace(runs, milestone_unit="evaluations"), curves)
+    own = merge([whole, whole.rename_problems({"F30": "F01"}).rename_algorithms({"A": "B", "B": "A"})])
+    assert "records of each run" not in said(report_of("score", compared(own, "cec2024"), missing="worst"))
+
+
+@pytest.mark.parametrize("options", [{}, {"tolerance": 0.5}])
+def test_the_mean_rank_is_that_of_the_ranking_report(options):
+    values = [[[1, 1], [1, 1]], [[1.1, 1.1], [1, 1]], [[5, 5], [1, 1]]]
+    results = Results.from_array(values, ["A", "B", "C"], ["F01", "F02"])
+    statuses = np.where(np.isin(np.arange(12), [2, 3, 6]), "crashed", "")
+    results = replace(with_statuses(results, statuses), benchmark="course", direction="min")
+    ranking = report_of("ranking", results, **options).tables[0]
+    assert column(report_of("score", results, **options).tables[0], "Score") == ranking.data[-1]

@@ -117,13 +117,16 @@ def _contest(study: Study, benchmark: Benchmark, comparisons: Sequence[Compariso
             )
     if withdrawn := [name for name in protocol.withdrawn if name in study.results.problems]:
         notes.append(f"{listing(withdrawn)} never counts for the score.")
+    parts = [c.select(np.isin(c.algorithms, algorithms), np.isin(c.cube.problems, problems)) for c in shared]
     contest = Contest(
         protocol=protocol,
         results=study.results,
         algorithms=algorithms,
         problems=problems,
-        values={comparison.cube.slice: _values(comparison, algorithms, problems) for comparison in shared},
+        values={part.cube.slice: part.values for part in parts},
+        ranks=np.vstack([part.ranks for part in parts]),
         direction=shared[0].direction,
+        gaps_fail=study.options.missing == "worst",
     )
     return contest, notes
 
@@ -131,11 +134,6 @@ def _contest(study: Study, benchmark: Benchmark, comparisons: Sequence[Compariso
 def _official_entries(results: Results) -> dict[str, str]:
     """Map the names shown to those in the competition. An upload that borrows an entry's name is not included."""
     return {name: source.stored_as or name for name, source in results.sources.items() if source.origin == "official"}
-
-
-def _values(comparison: Comparison, algorithms: Sequence[str], problems: Sequence[str]) -> Floats:
-    rows = [comparison.problem_indices[name] for name in problems]
-    return comparison.all_values[np.ix_(rows, [comparison.index_of(name) for name in algorithms])]
 
 
 def _departures(rule: ScoreRule, contest: Contest, options: ReportOptions) -> list[str]:

@@ -65,7 +65,8 @@ def _records(contest: Contest, part: Slice, finals: Floats) -> tuple[Floats, lis
     cube = Cube.of(results, part)
     numbers = np.full(cube.values.shape, -1.0) if cube.curve_codes is None else cube.curve_codes.astype(np.float64)
     codes = laid_out(replace(cube, values=numbers), contest.algorithms, contest.problems).values.swapaxes(0, 1)
-    lacking = np.asarray((~np.isnan(finals) & ~(codes >= 0)).any(axis=(0, 2)))
+    # A failed run needs no curve.
+    lacking = np.asarray((np.isfinite(finals) & ~(codes >= 0)).any(axis=(0, 2)))
     if results.curves is None or lacking.any():
         earlier = [contest.runs(s, width) for s in results.measured_slices if (s.milestone or 0) < end]
         shared = [values for values in earlier if not np.isnan(values).all(axis=2).any()]

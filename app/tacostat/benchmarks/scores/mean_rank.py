@@ -3,15 +3,13 @@
 import numpy as np
 
 from tacostat.benchmarks.scores.rule import Column, Contest, ScoreRule, Scores
-from tacostat.stats.ranks import midranks
 
 
 def _mean_rank(contest: Contest) -> Scores:
     values = np.vstack(list(contest.values.values()))
-    ranks = midranks(values if contest.direction == "min" else -values)
     # Errors on different functions share no scale, so only accuracies are averaged over problems.
     parts = [Column("Mean accuracy", values.mean(axis=0))] if contest.protocol.measure == "accuracy" else []
-    return Scores(parts, Column("Score", ranks.mean(axis=0)))
+    return Scores(parts, Column("Score", contest.ranks.mean(axis=0)))
 
 
 MEAN_RANK = ScoreRule(

@@ -24,14 +24,20 @@ class Contest:
     problems: tuple[str, ...]
     values: Mapping[Slice, Floats]
     """Each cell's mean, as [problem, algorithm]."""
+    ranks: Floats
+    """[slice and problem, algorithm], by the reports' rules on ties and failures. A competition has its own."""
     direction: Direction
+    gaps_fail: bool
+    """Whether the user said that the missing runs failed."""
 
     def runs(self, part: Slice, width: int | None = None) -> Floats:
         """Return any slice as [problem, algorithm, run], with failed runs the worst, cut or padded to `width` runs."""
         if part not in self.results.slices:
             return np.full((len(self.problems), len(self.algorithms), width or 0), np.nan)
         cube = Cube.of(self.results, part)
-        ranked = cube.with_worst(cube.failed, self.direction)
+        # A blank at an earlier milestone, or among the counts of evaluations, is only a missing record.
+        gaps_fail = self.gaps_fail and part in self.values
+        ranked = cube.with_worst(cube.failed | cube.gaps if gaps_fail else cube.failed, self.direction)
         return laid_out(ranked, self.algorithms, self.problems, width).values.swapaxes(0, 1)
 
     def trials(self, part: Slice) -> Floats:
