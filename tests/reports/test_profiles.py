@@ -59,3 +59,9 @@ def test_a_time_out_is_within_no_factor_and_seconds_get_no_targets():
     ):
         (table,) = report.tables
         assert (table.data[0], table.data[-1]) == ([50, 25], [50, 50])
+
+
+def test_values_within_the_tolerance_are_all_best():
+    results = table_results("alg,P,Q\nA,0,1\nB,1e-9,3")
+    assert table_of(report_of("mean", results, tolerance=1e-8), "mean").data[-1] == [2, 1]
+    assert table_of(report_of("profiles", results, tolerance=1e-8), "profile").data[0] == [100, 50]

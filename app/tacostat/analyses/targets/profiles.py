@@ -25,6 +25,8 @@ def add_profile(body: Body, comparison: Comparison) -> None:
         body.notes.append(f"There is no performance profile{where}: a ratio to the best needs values of 0 or more.")
         return
     ratios = performance_ratios(comparison.values, higher_is_better=comparison.direction == "max")
+    # Values that tie with the best within the tolerance are best too, even beside an exact 0.
+    ratios[comparison.best & np.isfinite(comparison.values)] = 1
     factors = _FACTORS[comparison.direction]
     shares = 100 * share_within(ratios, factors)
     caption = f"Per cent of the problems on which an algorithm's {comparison.aggregate} is within a factor of the best."
