@@ -78,3 +78,10 @@ def test_names_that_do_not_show_it_get_a_question(names):
     with pytest.raises(InputError, match="Which is the full algorithm") as error:
         report_of("ablation", replace(random_results(3, 12, 1), algorithms=names))
     assert [choice.options["control"] for choice in error.value.questions[0].choices] == list(names)
+
+
+def test_a_variant_is_counted_on_the_problems_that_it_has():
+    runs = variants(3, 20)
+    runs[1, 0] = np.nan
+    report = report_of("ablation", results_of(runs), control="A1", missing="skip")
+    assert "A2 helps: A1 is significantly better with it (better on 2 and worse on 0 of 2 problems)" in findings(report)

@@ -154,7 +154,8 @@ def _add_verdicts_of_runs(body: Body, tests: RunTests) -> None:
         style=[Style.COUNT, Style.COUNT, Style.COUNT, Style.FIXED],
     )
     evidence = [
-        f"better on {plus} and worse on {minus} of {problems}" for plus, minus in zip(better, worse, strict=True)
+        f"better on {plus} and worse on {minus} of {counted(plus + minus + rest, 'problem')}"
+        for plus, minus, rest in tests.tally.T.tolist()
     ]
     sentences = [
         *_findings(name, tests.rival_names, outcomes, evidence),
