@@ -4,7 +4,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from tacostat.document import Scope
+from tacostat.document import Scope, Style
 from tacostat.errors import InputError
 from tests.render.samples import AWKWARD, EXTREMES, RUNS, content, mean_table, paper, report, scoped_report
 
@@ -83,3 +83,10 @@ def test_more_rows_than_a_sheet_holds_are_refused_and_not_cut(name):
     halves = (replace(long, scope=Scope(dimension=dimension)) for dimension in (10, 30))
     with pytest.raises(InputError, match=r"1,048,576 rows.*format=csv"):
         content(report(*halves), format=name)
+
+
+def test_a_p_value_is_not_rounded_onto_the_level():
+    table = replace(mean_table(rows=1), index=["A"], data=[[0.0504, 0.391, 1e-5]], style=Style.P_VALUE, footer=())
+    near, *others = workbook(report(replace(table, marks=None), precision=None))["mean"][2][1:]
+    assert near.number_format == "0.0000"
+    assert all(cell.number_format.endswith("0.000E+00;0.000") for cell in others)

@@ -45,6 +45,8 @@ _CAPTION_WIDTH = 90
 # Above this, the 16 digits that a cell keeps could round to infinity.
 _LARGEST_NUMBER = 1.7e308
 _DIGITS = re.compile(r"\d+(?:\.(\d+))?(e)?")
+# A p-value has more than three decimals only where it needs them to show its side of α.
+_LONG_P_VALUE = re.compile(r"\d\.\d{4,}(e-\d+)?")
 _HEADER = {"bold": True, "bg_color": "#F2F5F9", "bottom": 1, "text_wrap": True, "valign": "bottom"}
 
 
@@ -254,7 +256,8 @@ class _StackSheet:
             return [""] * len(texts)
         shapes = []
         for style, text in zip(styles, texts, strict=True):
-            found = _DIGITS.search(text) if style in (Style.VALUE, Style.FIXED, Style.RATIO) else None
+            is_near_alpha = style is Style.P_VALUE and _LONG_P_VALUE.fullmatch(text)
+            found = _DIGITS.search(text) if is_near_alpha or style in (Style.VALUE, Style.FIXED, Style.RATIO) else None
             shapes.append(f"{0:.{len(found[1] or '')}f}{'E+00' * bool(found[2])}" if found else "")
         return shapes
 
