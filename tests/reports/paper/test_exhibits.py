@@ -185,3 +185,10 @@ def test_a_lead_that_is_not_claimed_is_not_counted_as_no_evidence():
 def test_the_proposal_has_one_colour_in_all_figures(figure):
     svg = content(paper_of("dimensions", "A1"), format="svg", figure=figure).decode().lower()
     assert re.search(r'stroke="#d55e00" stroke-width="1\.[46]', svg)
+
+
+@pytest.mark.parametrize("control", ["A1", "A2"])
+def test_the_diagram_says_that_a_bar_joins_a_withheld_pair(control):
+    for name, is_withheld in (("gaps", True), ("means", False)):
+        (diagram,) = (figure for figure in paper_of(name, control).figures if figure.id == "cd")
+        assert ("not claimed" in diagram.caption) == is_withheld

@@ -71,3 +71,10 @@ def test_running_times_are_named_as_such_and_only_where_the_target_was_reached()
     report = report_of("paper", Results.from_array(values, "ABC", [f"P{n}" for n in range(8)], slices))
     assert list(table_of(report, "ert").index) == ["P2", "P5"]
     assert "shows the expected running times" in text_of(report, pasted(report))
+
+
+def test_all_that_share_the_best_iqm_are_marked():
+    scores = np.random.default_rng(0).uniform(0.6, 0.9, (6, 5))
+    results = Results.from_array([scores, scores, scores - 0.1], "ABC", "PQRSTU", [Slice("accuracy")])
+    for report_id in ("overall", "paper"):
+        assert [row[0] for row in table_of(report_of(report_id, results), "overall").marks] == ["best", "best", None]

@@ -6,6 +6,7 @@ from scipy import stats
 
 from tacostat.errors import InputError
 from tacostat.results import Results, Slice, merge
+from tests.analyses.test_unequal_spreads import NARROW, WIDE
 from tests.reports.paper.experiments import DIMENSIONS, EXPERIMENTS, at_dimensions, column, uneven, with_gaps
 from tests.support import hard_case, random_results, report_of, table_of
 
@@ -153,3 +154,12 @@ def test_a_dimension_with_no_result_at_all_is_left_out():
     values = np.add.outer([[1.0, 2], [np.nan, np.nan]], np.arange(12.0))
     report = report_of("paper", at_dimensions(values), control="A")
     assert [(claim.better, claim.scope.dimension) for claim in report.claims] == [("A", 10)]
+
+
+def test_the_summary_of_several_settings_names_unequal_spreads_as_a_cause():
+    values = np.full((2, 2, 1, len(NARROW)), np.nan)
+    values[:, 0, 0, : len(WIDE)], values[:, 1, 0] = WIDE, NARROW
+    report = report_of("paper", at_dimensions(values), missing="skip")
+    assert {lead.depends_on for lead in report.withheld} == {"spreads"}
+    (summary,) = (finding.text for finding in report.findings if finding.text.startswith("Some differences"))
+    assert "unequal spreads" in summary

@@ -28,14 +28,17 @@ def diagrams(plan: Plan) -> list[Figure]:
 
 def _diagram(plan: Plan, setting: Setting) -> Figure:
     """Draw a diagram in which the proposal's pairs follow the claims, and the others are adjusted over all pairs."""
-    comparison, own, differs = setting.comparison, setting.proposal, setting.verdicts.differs
-    if setting.verdicts.control is not None:
-        differs = setting.ranks.verdicts(plan.level).differs.copy()
-        differs[own] = differs[:, own] = setting.verdicts.differs[own]
+    comparison, own, claims = setting.comparison, setting.proposal, setting.verdicts
+    all_pairs = claims if claims.control is None else setting.ranks.verdicts(plan.level)
+    is_own = np.arange(len(comparison.algorithms)) == own
+    follows_claims = is_own | is_own[:, None]
+    differs = np.where(follows_claims, claims.differs, all_pairs.differs)
     caption = (
         f"Mean ranks{' over all dimensions' * setting.is_pooled}; 1 is best. A bar joins algorithms of which no two "
         f"differ significantly (adjusted p ≤ {level_text(plan)})."
     )
+    if np.where(follows_claims, claims.withheld, all_pairs.withheld).any():
+        caption += " A pair whose difference is not claimed counts as not differing."
     figure = diagram_of(comparison.algorithms, comparison.mean_ranks, differs, caption, proposal=plan.proposal)
     return replace(figure, scope=replace(plan.own_scope(setting), milestone=None))
 

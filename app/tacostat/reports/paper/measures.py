@@ -121,7 +121,7 @@ def _scores(plan: Plan) -> Iterator[Measure]:
     )
     for name, index in plan.algorithms_in(comparison).items():
         estimate, *ends = iqm[:, index].tolist()
-        best = Entry(estimate, mark="best" if index == overall.leader else None)
+        best = Entry(estimate, mark="best" if overall.best["IQM"][index] else None)
         sheet.add("", name, [best, *ends, *overall.aggregates[0, 1:3, index].tolist()])
     table = sheet.table(
         id="overall",

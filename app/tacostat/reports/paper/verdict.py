@@ -59,7 +59,9 @@ def _summary(plan: Plan) -> list[str]:
     if any("no evidence" in standings[rival] for rival in plan.rivals if rival not in undecided):
         sentences.append("The other comparisons show no evidence of a difference.")
     if withheld := [rival for rival, found in standings.items() if "not claimed" in found]:
-        cause = "they depend on missing or unequally many runs, or on rounding"
+        run_tests = filter(None, (setting.deciding_run_tests for setting in plan.settings))
+        spreads = " on unequal spreads," * any(tests.decisions.withheld_for("spreads").any() for tests in run_tests)
+        cause = f"they depend on missing or unequally many runs,{spreads} or on rounding"
         sentences.append(f"Some differences from {named(withheld)} are not claimed, since {cause}.")
     if untested := [rival for rival, found in standings.items() if {None, "not tested"} & set(found)]:
         sentences.append(f"Not every {plan.setting_noun} allows a test against {named(untested, 'or')}.")
