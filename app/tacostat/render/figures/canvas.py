@@ -85,10 +85,6 @@ class Curve(NamedTuple):
         points = self.points if self.marked is None else self.points[self.marked]
         return np.asarray(points[np.isfinite(points).all(axis=1)])
 
-    @property
-    def opacity(self) -> float:
-        return self.pen.opacity
-
 
 class Area(NamedTuple):
     polygons: Sequence[Points]
