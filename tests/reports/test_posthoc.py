@@ -3,6 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+import tacostat
 from tacostat.errors import InputError
 from tests.reports.reading import cell, column, figure_of, findings, mark, matrix, results_of, table_ids
 from tests.support import hard_case, random_results, reference_cases, report_of, table_of
@@ -174,3 +175,11 @@ def test_a_named_controls_claims_are_not_contradicted_by_all_pairs():
     assert "A1 is significantly better than A2, A3, A4 and A5" in text
     assert "over all 10 pairs, a stricter standard than for the control. The problems are too few" in text
     assert "name a control" not in text
+
+
+def test_a_printed_p_value_stays_on_its_side_of_the_chosen_level():
+    # Winning all eight problems gives p = 2/256 = 0.0078125, which three decimals would lift above this level.
+    scores = {"A": np.arange(8) + 1.0, "B": np.arange(8) * 1.5 + 2}
+    report = tacostat.compare(scores, "posthoc", axes="problem", direction="min", alpha=0.0079)
+    assert report.claims
+    assert "0.0078" in report._repr_html_().partition("All pairs")[2].partition("</table>")[0]

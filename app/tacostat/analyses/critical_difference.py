@@ -73,7 +73,7 @@ def diagram_of(
     found = cliques(mean_ranks, differs)
     if len(found.undrawn):
         caption += (
-            f" No bar can be drawn for {counted(len(found.undrawn), 'pair')} with no evidence of a difference, "
+            f" No bar can be drawn for {counted(len(found.undrawn), 'pair')} with no claimed difference, "
             f"since it would also cover a pair that differs: {_pairs_text(names, found.undrawn)}."
         )
     return Figure(

@@ -1,7 +1,7 @@
 """How a report is declared, and what is added to every one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, TypeVar
 
 from tacostat.analyses.direction import direction_line
@@ -43,6 +43,9 @@ class ReportType(Generic[Options]):
     ) -> Report:
         study = Study(results, options, shifted, figures_only=figures_only)
         body = self.build(study, options)
+        # The paper's tables have their own level, which may be a share of α.
+        if (alpha := vars(options).get("alpha")) and not body.sections:
+            body.tables = [table if table.alpha == alpha else replace(table, alpha=alpha) for table in body.tables]
         directions = {study.direction(part.metric) for part in study.results.measured_slices}
         return Report(
             id=self.id,
