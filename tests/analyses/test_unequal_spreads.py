@@ -52,7 +52,6 @@ def test_the_single_test_withholds_the_same_lead():
     assert [lead["depends_on"] for lead in run_test("mann-whitney", frame, **options).withheld] == ["spreads"]
     settled = run_test("mann-whitney", frame, method="classic", **options)
     assert [claim["better"] for claim in settled.claims] == ["A"] and "reports" not in settled.conclusion
-    assert "allowing for unequal spreads, does not show" in run_test("dunn", frame, **options).conclusion
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,15 @@ class Answer:
             return textbook
         return f"{textbook} The conclusion rests on the calibrated p-value, which {calibrated.computation}."
 
+    @property
+    def is_classic(self) -> bool:
+        return getattr(self.request, "method", None) == "classic"
+
+    @property
+    def two_sided_alpha(self) -> float:
+        """The level for a two-sided check of it. A one-sided test or a posterior probability looks at one tail."""
+        return self.context.alpha * (1 if self.request.side == "two-sided" and not self.result.probabilities else 2)
+
     def as_json(self) -> bytes:
         content = {"test": self.procedure.id, **self.values}
         if self.hypotheses:

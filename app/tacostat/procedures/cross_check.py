@@ -1,6 +1,6 @@
 """Checks a single test's conclusion against the reports', so that the two never contradict each other in silence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,10 +16,11 @@ from tacostat.analyses.runs.tests import has_runs, run_tests_of
 from tacostat.document import Claim, Withheld
 from tacostat.document.claim import Doubt
 from tacostat.document.prose import listing, p_equals
+from tacostat.errors import Choice
 from tacostat.procedures.answer import Answer, with_claims
 from tacostat.procedures.claims import claims_of
-from tacostat.procedures.families.two_samples import RankSumRequest
 from tacostat.procedures.from_results import Selection
+from tacostat.procedures.spreads import explained_by_spreads
 from tacostat.stats.adjust import adjusted_p_values
 from tacostat.stats.pairs import pairs_of, square
 from tacostat.stats.ranks import midranks
@@ -27,6 +28,7 @@ from tacostat.stats.tails import RankMethod
 from tacostat.stats.ties import Floats
 
 _PAIRS_NAMED = 6
+_CHOICES = DOUBT_CHOICES | {"spreads": (Choice("Use this test alone, as most papers do", {"method": "classic"}),)}
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,6 @@ class _ReportTests:
                     advantage[row, tests.rivals], plain[row, tests.rivals] = tests.advantage[0], tests.p_values[0]
                     for doubt, p_values in tests.checks.items():
                         checks.setdefault(doubt, np.zeros((size, size)))[row, tests.rivals] = p_values[0]
-            if "spreads" in checks and (checks["spreads"] > [plain, *checks.values()][-2]).any():
-                name += ", allowing for unequal spreads,"
         ahead = advantage > 0
         return cls(name, np.where(ahead, plain, 1), {doubt: np.where(ahead, p, 1) for doubt, p in checks.items()})
 
@@ -82,11 +82,14 @@ class _ReportTests:
         return np.where(self.strictest < 1, square(size, pairs, found, found), 1)
 
 
-def cross_checked(answer: Answer, selection: Selection) -> Answer:
-    """Withhold the claims that the reports doubt, or that ignore shared folds, and say where the reports differ."""
-    if len(selection.comparison.algorithms) < 2 or not selection.comparison.problems:
-        return answer
+def cross_checked(answer: Answer, selection: Selection | None = None) -> Answer:
+    """Withhold the claims that the reports doubt, or that ignore shared folds, and say where the reports differ.
+
+    Numbers that are no `selection` of results show nothing doubtful but their spreads.
+    """
     claims = claims_of(answer.result, answer.request, answer.context)
+    if selection is None or len(selection.comparison.algorithms) < 2 or not selection.comparison.problems:
+        return _of_numbers(answer, claims or [])
     if selection.shares_runs and not answer.request.takes_correlated_runs():
         shared = f"The runs are {selection.study.results.design} that share data, which this test does not allow for."
         remedy = "Use bayesian-correlated-t, or the runs report."
@@ -103,6 +106,30 @@ def _unmarked(answer: Answer, withheld: Sequence[Claim]) -> Answer:
     return replace(answer, result=answer.procedure.run(answer.request, replace(answer.context, withheld=withheld)))
 
 
+def _withholding(answer: Answer, doubts: Mapping[Claim, Doubt | None], after: str = "") -> Answer:
+    """Keep the claims that have no doubt, and open the conclusion with the others."""
+    withheld = [Withheld(claim, doubt, _CHOICES[doubt]) for claim, doubt in doubts.items() if doubt]
+    before = [
+        f"No claim is made that {_said(answer, pairs)}, since {DOUBT_CAUSES[doubt]}. {remedy}"
+        for doubt, remedy in DOUBT_REMEDIES.items()
+        if (pairs := [(each.claim.better, each.claim.worse) for each in withheld if each.depends_on == doubt])
+    ]
+    standing = [claim for claim, doubt in doubts.items() if not doubt]
+    answer = _unmarked(answer, [each.claim for each in withheld])
+    return with_claims(answer, standing, withheld, before=" ".join(before), after=after)
+
+
+def _said(answer: Answer, pairs: Sequence[tuple[str, str]]) -> str:
+    word = "better" if getattr(answer.request, "direction", None) else "lower"
+    return listing((f"{ahead} is {word} than {behind}" for ahead, behind in pairs), limit=_PAIRS_NAMED)
+
+
+def _of_numbers(answer: Answer, claims: list[Claim]) -> Answer:
+    if not (explained := explained_by_spreads(answer, claims)):
+        return answer
+    return _withholding(answer, {claim: "spreads" if claim in explained else None for claim in claims})
+
+
 def _overall(answer: Answer, selection: Selection) -> Answer:
     """Add the reports' overall verdict to a test of whether several algorithms differ, if it is another."""
     comparison, context = selection.comparison, answer.context
@@ -117,50 +144,38 @@ def _overall(answer: Answer, selection: Selection) -> Answer:
 
 
 def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answer:
-    request, names = answer.request, selection.comparison.algorithms
-    # The reports' tests are two-sided, and a one-sided test or a posterior probability looks at one tail.
-    alpha = answer.context.alpha * (1 if request.side == "two-sided" and not answer.result.probabilities else 2)
-    method: RankMethod = "classic" if getattr(request, "method", "") == "classic" else "auto"
-    tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None), method)
+    request, names, alpha = answer.request, selection.comparison.algorithms, answer.two_sided_alpha
+    tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None), "classic" if answer.is_classic else "auto")
     claims = [replace(claim, scope=selection.comparison.scope, problem=selection.source.problem) for claim in claims]
-    doubts = {claim: _doubt(claim, answer, selection, tests, alpha) for claim in claims}
-    withheld = [Withheld(claim, doubt, DOUBT_CHOICES[doubt]) for claim, doubt in doubts.items() if doubt]
-    standing = [claim for claim, doubt in doubts.items() if not doubt]
-
-    def said(pairs: list[tuple[str, str]]) -> str:
-        word = "better" if selection.direction else "lower"
-        return listing((f"{ahead} is {word} than {behind}" for ahead, behind in pairs), limit=_PAIRS_NAMED)
-
-    before = [
-        f"No claim is made that {said(pairs)}, since {DOUBT_CAUSES[doubt]}. {remedy}"
-        for doubt, remedy in DOUBT_REMEDIES.items()
-        if (pairs := [(each.claim.better, each.claim.worse) for each in withheld if each.depends_on == doubt])
-    ]
+    explained = explained_by_spreads(answer, claims, selection.columns)
+    doubts: dict[Claim, Doubt | None] = {
+        claim: _doubt(claim, answer, selection, tests) or ("spreads" if claim in explained else None)
+        for claim in claims
+    }
     control = getattr(request, "control", None)
     adjusted = tests.adjusted(None if control is None else names.index(selection.names[control]))
     theirs = [(names[a], names[b]) for a, b in np.argwhere(is_significant(adjusted, answer.context.alpha)).tolist()]
-    ours, after = [(claim.better, claim.worse) for claim in standing], []
+    ours, after = [(claim.better, claim.worse) for claim, doubt in doubts.items() if not doubt], []
     if further := [pair for pair in theirs if pair not in ours]:
         evidence = f" ({p_equals(float(adjusted.min()), answer.context.precision)})" * (len(names) == 2)
-        after.append(f"The reports' {tests.name} finds that {said(further)}{evidence}.")
+        after.append(f"The reports' {tests.name} finds that {_said(answer, further)}{evidence}.")
     if unshared := [pair for pair in ours if pair not in theirs]:
-        after.append(f"The reports' two-sided {tests.name} does not show that {said(unshared)}.")
-    answer = _unmarked(answer, [each.claim for each in withheld])
-    checked = with_claims(answer, standing, withheld, before=" ".join(before), after=" ".join(after))
-    if standing and len(selection.source.results.algorithms) > len(names):
+        after.append(f"The reports' two-sided {tests.name} does not show that {_said(answer, unshared)}.")
+    checked = _withholding(answer, doubts, " ".join(after))
+    if ours and len(selection.source.results.algorithms) > len(names):
         note = "The reports also adjust for the file's other algorithms, so they can be more cautious."
         return replace(checked, notes=(*checked.notes, note))
     return checked
 
 
-def _doubt(claim: Claim, answer: Answer, selection: Selection, tests: _ReportTests, alpha: float) -> Doubt | None:
+def _doubt(claim: Claim, answer: Answer, selection: Selection, tests: _ReportTests) -> Doubt | None:
     """Name the rule that stands against a claim which the reports' test, even unadjusted, does not bear out."""
-    comparison = selection.comparison
+    comparison, alpha = selection.comparison, answer.two_sided_alpha
     pair = comparison.algorithms.index(claim.better), comparison.algorithms.index(claim.worse)
     if is_significant(tests.p_values[pair], alpha):
         failed = next((doubt for doubt, p in tests.checks.items() if not is_significant(p[pair], alpha)), None)
-        # Unequal spreads are a fault of the rank-sum test, and say nothing against another.
-        return None if failed == "spreads" and not isinstance(answer.request, RankSumRequest) else failed
+        # Unequal spreads are a fault of the tests of ranks, and say nothing against another.
+        return None if failed == "spreads" and not answer.procedure.checks_spreads else failed
     across = selection.source.problem is None
     if _has_widened_ties(comparison, pair, across=across):
         return "digits"

@@ -111,6 +111,8 @@ class Procedure(Generic[RequestT]):
     """Whether it asks what the reports' overall test does: if several algorithms differ over the problems."""
     needs_direction: bool = False
     """Whether it names winners in any case, so that a file of results must say which way is better."""
+    checks_spreads: bool = False
+    """Whether it names winners by independent samples' ranks. Its `method` must take classic, to lift the check."""
     statistic: str = ""
     """The symbol or name of its statistic or estimate."""
     definition: str

@@ -83,6 +83,12 @@ class Selection:
         return whole.select(np.isin(whole.algorithms, self.names), problems)
 
     @property
+    def columns(self) -> dict[str, Floats]:
+        """Each algorithm's runs, or its mean on each problem. A failure is infinitely bad."""
+        cube = self.comparison.cube
+        return dict(zip(cube.algorithms, cube.means if self.source.problem is None else cube.values[:, 0], strict=True))
+
+    @property
     def shares_runs(self) -> bool:
         """Whether the rows are folds or resamples, which are correlated."""
         return self.source.problem is not None and self.study.results.design != "independent"
@@ -103,7 +109,7 @@ class Selection:
             raise InputError(f"{who}. They count as the worst result and have no value, so use a test of ranks.")
         if self.direction is None:
             raise self.source.ask_for_direction()
-        values = _finite(cube.means if self.source.problem is None else cube.values[:, 0])
+        values = _finite(np.array([*self.columns.values()]))
         return dict(zip(cube.algorithms, values, strict=True)), [f"{who}, and count as the worst possible result."]
 
 

@@ -56,7 +56,14 @@ Alternative = Annotated[tails.Alternative, Field(description="The hypothesis tha
 Method = Annotated[tails.Method, Field(description="auto is exact within the test's limit, and asymptotic beyond it.")]
 RankMethod = Annotated[
     tails.RankMethod,
-    Field(description="auto is exact wherever it matters; classic gives the p-values of R and Tacolab."),
+    Field(
+        description="auto is exact wherever it matters; classic gives the p-values of R and Tacolab, with no check for "
+        "unequal spreads."
+    ),
+]
+SpreadCheck = Annotated[
+    Literal["auto", "classic"],
+    Field(description="auto withholds a lead that unequal spreads could explain; classic makes no such check."),
 ]
 Direction = Annotated[friedman.Direction, Field(description="Whether the lowest or the highest value ranks first.")]
 Better = Annotated[
@@ -158,10 +165,6 @@ class TwoSamples(Request):
 
 class TwoSamplesSided(TwoSamples):
     alternative: Alternative = "two-sided"
-
-
-class TwoSamplesRanked(TwoSamplesSided):
-    method: Method = "auto"
 
 
 class TwoLocations(TwoSamplesSided):

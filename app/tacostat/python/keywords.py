@@ -110,7 +110,7 @@ class TestKeywords(SourceKeywords, total=False):
     y: Annotated[Any, "The second value of each pair. For wilcoxon-signed-rank, sign, mann-whitney, wilcoxon-rank-sum, van-der-waerden, two-sample-median and 26 more."]
     alternative: Annotated[Literal["two-sided", "less", "greater"], "The hypothesis that the p-value speaks for. For wilcoxon-signed-rank, sign, quantile-test, mann-whitney, wilcoxon-rank-sum, van-der-waerden and 29 more."]
     direction: Annotated[Literal["min", "max"], "Whether lower (min) or higher (max) is better. Given it, the conclusion says which is better. For wilcoxon-signed-rank, sign, mann-whitney, wilcoxon-rank-sum, van-der-waerden, two-sample-median and 20 more."]
-    method: Annotated[Literal["auto", "exact", "asymptotic", "classic"], "auto is exact wherever it matters; classic gives the p-values of R and Tacolab. Default: auto. For wilcoxon-signed-rank, sign, mann-whitney, wilcoxon-rank-sum, van-der-waerden, kolmogorov-smirnov-two-sample and 20 more."]
+    method: Annotated[Literal["auto", "exact", "asymptotic", "classic"], "auto is exact wherever it matters; classic gives the p-values of R and Tacolab, with no check for unequal spreads. Default: auto. For wilcoxon-signed-rank, sign, mann-whitney, wilcoxon-rank-sum, van-der-waerden, two-sample-median and 24 more."]
     alpha: Annotated[float, "The significance level α. Default: 0.05."]
     precision: Annotated[int, "Decimals shown. Default: 3."]
     columns: Annotated[Literal["auto", "algorithms", "plain"], "algorithms reads a file of results, in any layout; plain takes the columns as they stand. Default: auto."]

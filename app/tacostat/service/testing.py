@@ -54,7 +54,7 @@ def answer_json(test: Procedure[Any], body: bytes, wording: Wording) -> Answer:
     if body.count(b",") > MOST_SEPARATORS:
         raise InputError(TOO_MANY)
     checked = validated(test, lambda: test.request.model_validate_json(body.removeprefix(b"\xef\xbb\xbf")))
-    return answer(test, checked, RunContext(alpha=wording.alpha, precision=wording.precision))
+    return cross_checked(answer(test, checked, RunContext(alpha=wording.alpha, precision=wording.precision)))
 
 
 def answer_typed(request: SingleTestRequest) -> Answer:
@@ -103,7 +103,7 @@ def answer_sheet(request: SingleTestRequest, sheet: Sheet) -> Answer:
         notes += assumed
     if source.problem is None and not model.is_aligned(paired):
         notes.insert(0, "Values on the same problem are paired, and this test treats them as independent.")
-    return cross_checked(_answer_inputs(request, replace(inputs, notes=[*notes, *inputs.notes]), **settled), selection)
+    return _answer_inputs(request, replace(inputs, notes=[*notes, *inputs.notes]), selection, **settled)
 
 
 def download_answer(found: Answer, output: OutputOptions, terminal: Terminal | None = None) -> Download:
@@ -116,7 +116,9 @@ def download_answer(found: Answer, output: OutputOptions, terminal: Terminal | N
     return render(as_report(found), output, terminal=terminal)
 
 
-def _answer_inputs(request: SingleTestRequest, inputs: Inputs, **settled: object) -> Answer:
+def _answer_inputs(
+    request: SingleTestRequest, inputs: Inputs, selection: Selection | None = None, **settled: object
+) -> Answer:
     """Add the test's options to its inputs, and run it. Those that the data has `settled` replace the typed ones."""
     test, wording, values, notes = request.test, request.wording, dict(inputs.values), list(inputs.notes)
     settled.setdefault("direction", ", ".join(dict.fromkeys(request.data.options.direction)) or None)
@@ -127,7 +129,7 @@ def _answer_inputs(request: SingleTestRequest, inputs: Inputs, **settled: object
             values[option.name] = _option_value(option, text, inputs.headings, notes)
     checked = validated(test, lambda: test.request.model_validate(values, strict=False), inputs.names)
     run_context = RunContext(names=inputs.names, alpha=wording.alpha, precision=wording.precision)
-    return answer(test, checked, run_context, tuple(dict.fromkeys(notes)))
+    return cross_checked(answer(test, checked, run_context, tuple(dict.fromkeys(notes))), selection)
 
 
 def _option_value(option: Option, text: str, headings: Sequence[str], notes: list[str]) -> object:

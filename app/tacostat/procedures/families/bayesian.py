@@ -16,7 +16,7 @@ from tacostat.document.posteriors import sampled_densities, simplex, student_den
 from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.phrases import BLOCKS, INDEPENDENT
-from tacostat.procedures.requests import Better, Differences, RankedMatrix, TwoSamples
+from tacostat.procedures.requests import Better, Differences, RankedMatrix, SpreadCheck, TwoSamples
 from tacostat.procedures.result_builders import shuffled, simulated, with_calibrated, with_mean_ranks
 from tacostat.stats.bayesian import MassPosterior
 from tacostat.stats.bayesian_friedman import bayesian_friedman
@@ -71,6 +71,7 @@ class ImpreciseRequest(TwoSamples):
     prior_strength: Strength = DEFAULT_STRENGTH
     samples: Samples = 50_000
     seed: Seed = 0
+    method: SpreadCheck = "auto"
 
 
 def _sides(request: RopeRequest, context: RunContext) -> tuple[str, str]:
@@ -172,7 +173,9 @@ def _friedman(request: FriedmanPosteriorRequest, context: RunContext) -> Procedu
 
 
 def _imprecise(request: ImpreciseRequest, context: RunContext) -> ProcedureResult:
-    found = imprecise_rank_sum(request.x, request.y, **request.model_dump(exclude={"x", "y", "direction"}))
+    found = imprecise_rank_sum(
+        request.x, request.y, **request.model_dump(include={"prior_strength", "samples", "seed"})
+    )
     x, y, computation = context.name("x"), context.name("y"), simulated(request.samples, request.seed)
     low, high = chance_text(found.lower), chance_text(found.upper)
     if found.lower >= 1 - context.alpha or found.upper <= context.alpha:
@@ -270,6 +273,7 @@ FAMILY = Family(
             question="Does one sample tend to be larger, whatever the prior?",
             request=ImpreciseRequest,
             run=_imprecise,
+            checks_spreads=True,
             uses="order",
             definition="With θ = P(x > y) + ½P(x = y), lower and upper bound P(θ > ½) over priors of that strength.",
             assumptions=INDEPENDENT,

@@ -21,7 +21,7 @@ from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.families.several_samples import RankedGroups
 from tacostat.procedures.phrases import BLOCKS, INDEPENDENT
-from tacostat.procedures.requests import Adjust, Index, Probabilities, RankedMatrix, Request, data
+from tacostat.procedures.requests import Adjust, Index, Probabilities, RankedMatrix, Request, SpreadCheck, data
 from tacostat.procedures.result_builders import with_mean_ranks, with_table, with_values
 from tacostat.stats import post_hoc
 from tacostat.stats.adjust import Adjustment, adjusted_p_values
@@ -56,6 +56,7 @@ class DunnRequest(RankedGroups):
     control: ControlIndex = None
     adjust: Adjust = "holm"
     alpha: Alpha = 0.05
+    method: SpreadCheck = "auto"
 
 
 class AdjustRequest(Request):
@@ -267,6 +268,7 @@ FAMILY = Family(
             question="Which algorithms differ on one problem, given independent runs?",
             request=DunnRequest,
             run=_dunn,
+            checks_spreads=True,
             needs_direction=True,
             uses="order",
             definition="Compares the tie-corrected mean ranks of the Kruskal-Wallis test, whatever that test says.",

@@ -7,11 +7,16 @@ from pydantic import Field
 from tacostat.document.prose import counted
 from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
-from tacostat.procedures.families.two_samples import by_scores
 from tacostat.procedures.phrases import INDEPENDENT
-from tacostat.procedures.requests import TwoSamplesRanked, TwoSamplesSided
-from tacostat.procedures.result_builders import NORMAL_CORRECTED, sided_result, with_note
-from tacostat.stats.linear_ranks import EXACT_LIMIT, Scoring
+from tacostat.procedures.requests import Method, TwoSamplesSided
+from tacostat.procedures.result_builders import (
+    ALL_SPLITS,
+    NORMAL_CORRECTED,
+    sided_result,
+    with_floor_of_splits,
+    with_note,
+)
+from tacostat.stats.linear_ranks import EXACT_LIMIT, Scoring, linear_rank_test
 from tacostat.stats.sukhatme import sukhatme
 from tacostat.stats.ties import rounded
 
@@ -23,8 +28,17 @@ _SPREAD = Hypotheses(
 )
 
 
+class TwoSamplesRanked(TwoSamplesSided):
+    method: Method = "auto"
+
+
 class SukhatmeRequest(TwoSamplesSided):
     center: float = Field(0, title="Centre", description="The median that both populations are known to have.")
+
+
+def _by_scores(scoring: Scoring, request: TwoSamplesRanked, _: RunContext) -> ProcedureResult:
+    test = linear_rank_test(request.x, request.y, scoring, method=request.method)
+    return with_floor_of_splits(sided_result(test, request.alternative, ALL_SPLITS), request.arrays)
 
 
 def _sukhatme(request: SukhatmeRequest, _: RunContext) -> ProcedureResult:
@@ -41,7 +55,7 @@ def _scored(scoring: Scoring, title: str, question: str, score: str) -> Procedur
         title=title,
         question=question,
         request=TwoSamplesRanked,
-        run=partial(by_scores, scoring),
+        run=partial(_by_scores, scoring),
         statistic="Score",
         definition=f"Sums a score over x, from each value's place among all values: {score}. Tied values share the "
         f"mean of their scores. Exact up to {EXACT_LIMIT} values in all.",

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from pydantic import Field
+
 from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.phrases import INDEPENDENT, SHIFT
 from tacostat.procedures.plots import distribution_functions
-from tacostat.procedures.requests import Better, Method, RankMethod, TwoLocations, TwoSamples, TwoSamplesRanked
+from tacostat.procedures.requests import Method, RankMethod, SpreadCheck, TwoLocations, TwoSamples
 from tacostat.procedures.result_builders import (
     ALL_SPLITS,
     NORMAL_CORRECTED,
@@ -18,7 +20,7 @@ from tacostat.procedures.result_builders import (
     upper_tail_result,
     with_floor_of_splits,
 )
-from tacostat.stats import linear_ranks, mann_whitney, medians, randomness, smirnov
+from tacostat.stats import linear_ranks, mann_whitney, medians, randomness, smirnov, tails
 from tacostat.stats.sided import Sided
 
 _MEDIANS = Hypotheses(
@@ -38,16 +40,28 @@ class RankSumRequest(TwoLocations):
     method: RankMethod = "auto"
 
 
-class RankedLocations(TwoSamplesRanked):
-    direction: Better = None
+class RankedLocations(TwoLocations):
+    method: tails.RankMethod = Field(
+        "auto",
+        description="auto is exact within the test's limit, and asymptotic beyond it. So is classic, which makes no "
+        "check for unequal spreads.",
+    )
+
+    @property
+    def p_value_method(self) -> tails.Method:
+        return "auto" if self.method == "classic" else self.method
+
+
+class MedianRequest(TwoLocations):
+    method: SpreadCheck = "auto"
 
 
 class WaldWolfowitzRequest(TwoSamples):
     method: Method = "auto"
 
 
-def by_scores(scoring: linear_ranks.Scoring, request: TwoSamplesRanked, _: RunContext) -> ProcedureResult:
-    test = linear_ranks.linear_rank_test(request.x, request.y, scoring, method=request.method)
+def _van_der_waerden(request: RankedLocations, _: RunContext) -> ProcedureResult:
+    test = linear_ranks.linear_rank_test(request.x, request.y, "van-der-waerden", method=request.p_value_method)
     return with_floor_of_splits(sided_result(test, request.alternative, ALL_SPLITS), request.arrays)
 
 
@@ -60,7 +74,7 @@ def _rank_sum(request: RankSumRequest, _: RunContext, *, as_u: bool) -> Procedur
     return with_floor_of_splits(result, request.arrays)
 
 
-def _median(test: Callable[..., Sided], distribution: str, request: TwoLocations, _: RunContext) -> ProcedureResult:
+def _median(test: Callable[..., Sided], distribution: str, request: MedianRequest, _: RunContext) -> ProcedureResult:
     result = sided_result(test(*request.arrays), request.alternative, f"Exact, from the {distribution} distribution.")
     return with_floor_of_splits(result, request.arrays)
 
@@ -73,8 +87,8 @@ def _wald_wolfowitz(request: WaldWolfowitzRequest, _: RunContext) -> ProcedureRe
     )
 
 
-def _smirnov(request: TwoSamplesRanked, context: RunContext) -> ProcedureResult:
-    tests = smirnov.two_sample_smirnov(request.x, request.y, method=request.method)
+def _smirnov(request: RankedLocations, context: RunContext) -> ProcedureResult:
+    tests = smirnov.two_sample_smirnov(request.x, request.y, method=request.p_value_method)
     figure = distribution_functions([context.name("x"), context.name("y")], request.arrays)
     return replace(
         with_floor_of_splits(distance_result(tests, request.alternative, ALL_SPLITS), request.arrays), figures=[figure]
@@ -82,7 +96,12 @@ def _smirnov(request: TwoSamplesRanked, context: RunContext) -> ProcedureResult:
 
 
 _declare = partial(
-    Procedure, uses="order", assumptions=INDEPENDENT, sources=["gibbons2011"], example=examples.OPTIMISERS
+    Procedure,
+    uses="order",
+    checks_spreads=True,
+    assumptions=INDEPENDENT,
+    sources=["gibbons2011"],
+    example=examples.OPTIMISERS,
 )
 
 FAMILY = Family(
@@ -113,7 +132,7 @@ FAMILY = Family(
             title="Van der Waerden test",
             question="Does one sample tend to be larger, when both are roughly normal?",
             request=RankedLocations,
-            run=partial(by_scores, "van-der-waerden"),
+            run=_van_der_waerden,
             statistic="Score",
             definition="Sums, over x, the normal quantile of each value's place among all values. "
             f"Exact up to {linear_ranks.EXACT_LIMIT} values in all.",
@@ -123,7 +142,7 @@ FAMILY = Family(
             id="two-sample-median",
             title="Median test",
             question="Do two samples have the same median?",
-            request=TwoLocations,
+            request=MedianRequest,
             run=partial(_median, medians.two_sample_median, "hypergeometric"),
             statistic="Above",
             definition="Counts the values of x strictly above the median of all values. Exact at any size.",
@@ -133,7 +152,7 @@ FAMILY = Family(
             id="control-median",
             title="Control median test",
             question="Does a sample lie above or below the median of a control?",
-            request=TwoLocations,
+            request=MedianRequest,
             run=partial(_median, medians.control_median, "beta-binomial"),
             statistic="Below",
             definition="y is the control. Counts the values of x below its middle value, the upper one if there are "
@@ -158,6 +177,7 @@ FAMILY = Family(
             question="Do two samples mix well when sorted together?",
             request=WaldWolfowitzRequest,
             run=_wald_wolfowitz,
+            checks_spreads=False,
             statistic="Runs",
             definition="Counts the runs of one sample's values in the sorted whole, with ties arranged to give the "
             f"most. Exact up to {randomness.RUNS_LIMIT:,} values.",
