@@ -37,9 +37,8 @@ _SOURCES = (
 def run_test(invocation: typer.Context) -> None:
     """One statistical test, on typed numbers or the columns of a file."""
     from tacostat.procedures import procedure
-    from tacostat.render import OutputOptions
-    from tacostat.service.fields import parse
     from tacostat.service.testing import download_answer
+    from tacostat.service.testing_requests import output_of
 
     if set(invocation.args) <= set(HELP_FLAGS):
         typer.echo(_tests_help())
@@ -50,11 +49,7 @@ def run_test(invocation: typer.Context) -> None:
     declared = procedure(name)
     flags = parse_flags(arguments, _options(declared), command=f"test {name}", about=_about(declared))
     fields, output = flags.fields, flags.output
-    # `table` is the input of the tests of counts, which have only one table to print.
-    printing = {name: values for name, values in fields.items() if name not in declared.request.model_fields}
-    wanted = parse(
-        OutputOptions, printing if "format" in printing else {**printing, "format": [default_format(output)]}
-    )
+    wanted = output_of(declared, {**fields, "format": fields.get("format") or [default_format(output)]})
     emit(download_answer(_answer(declared, flags.words, fields), wanted, terminal_for(output)), output)
 
 

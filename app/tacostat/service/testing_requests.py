@@ -12,6 +12,7 @@ from tacostat.procedures.declaration import Names, Procedure
 from tacostat.procedures.from_results import RuleOptions
 from tacostat.procedures.requests import Request
 from tacostat.readers import ReadOptions, Upload
+from tacostat.render import OutputOptions
 from tacostat.service.columns import ColumnOptions
 from tacostat.service.fields import Fields, Option, describe, parse, single_value, to_fields
 from tacostat.service.requests import DataRequest, SourceOptions
@@ -47,7 +48,9 @@ class SingleTestRequest:
     wording: Wording
 
     @classmethod
-    def parse(cls, test: Procedure[Any], fields: Fields, uploads: Sequence[Upload] = ()) -> Self:
+    def parse(
+        cls, test: Procedure[Any], fields: Fields, uploads: Sequence[Upload] = (), account_id: int | None = None
+    ) -> Self:
         shapes = test.request.inputs()
         # A file's metrics may each have a direction, so that option can be repeated.
         own = [name for name in test.request.model_fields if name not in (*shapes, "direction")]
@@ -62,6 +65,7 @@ class SingleTestRequest:
                 reading=parse(ReadOptions, fields),
                 sources=parse(SourceOptions, fields),
                 options=parse(ReportOptions, of_reports),
+                account_id=account_id,
             ),
             columns=parse(ColumnOptions, fields),
             typed=parse(TypedOptions, fields),
@@ -101,6 +105,11 @@ def file_options() -> list[Option]:
     return [
         option for model in (ColumnOptions, RuleOptions, ReadOptions, BenchmarkOptions) for option in describe(model)
     ]
+
+
+def output_of(declared: Procedure[Any], fields: Fields) -> OutputOptions:
+    """Parse the options of the download. `table` is the input of the tests of counts, which print only one."""
+    return parse(OutputOptions, {name: fields[name] for name in fields if name not in declared.request.inputs()})
 
 
 def example_fields(declared: Procedure[Any]) -> dict[str, list[str]]:

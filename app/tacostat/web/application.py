@@ -47,7 +47,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         summary="Statistically sound comparisons of algorithms, as tables, plots and prose.",
         openapi_tags=[
             {"name": "Reports", "description": "From files or stored results to a whole comparison."},
-            {"name": "Tests", "description": "One statistical test on numbers."},
+            {"name": "Tests", "description": "One statistical test, on numbers, files or stored results."},
             {"name": "Benchmarks", "description": "Protocols and stored algorithms."},
         ],
         docs_url=None,

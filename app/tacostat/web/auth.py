@@ -39,7 +39,8 @@ async def _caller(request: Request, context: Context) -> Account | None:
     raise SignInError("The token is wrong, revoked or expired. Get another from POST /api/v1/tokens.")
 
 
-async def _optional_account(request: Request, context: AppContext) -> Account | None:
+async def optional_account(request: Request, context: AppContext) -> Account | None:
+    """Find the caller's account, by token or cookie, if they have one."""
     try:
         return await _caller(request, context)
     except UnavailableError:
@@ -53,7 +54,7 @@ async def _api_account(request: Request, context: AppContext, _scheme: Annotated
     raise SignInError("This needs a token, sent as Authorization: Bearer. Get one from POST /api/v1/tokens.")
 
 
-OptionalAccount = Annotated[Account | None, Depends(_optional_account)]
+OptionalAccount = Annotated[Account | None, Depends(optional_account)]
 ApiAccount = Annotated[Account, Depends(_api_account)]
 Visitor = Annotated[Account | None, Depends(session_account)]
 """By cookie only, so that a leaked token cannot make more tokens on the pages."""

@@ -1,6 +1,8 @@
 """What routes ask for: the service's context, and the parts of a posted form."""
 
+import re
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, TypedDict
 
 from fastapi import Depends, Request
@@ -11,8 +13,10 @@ from tacostat.readers import Upload
 from tacostat.service.context import Context
 from tacostat.service.fields import Fields
 from tacostat.settings import Settings
+from tacostat.web.middleware.guards import ENCODED_FORM_MEGABYTES
 
-_FORM_TYPES = ("multipart/form-data", "application/x-www-form-urlencoded")
+_MULTIPART, _ENCODED = "multipart/form-data", "application/x-www-form-urlencoded"
+_FIRST_FIELD = re.compile(rb"\w+=")
 PASTED = "pasted"
 """The name of the upload that the text field `cells` becomes."""
 
@@ -41,9 +45,18 @@ def form_limits(settings: Settings) -> FormLimits:
     }
 
 
+async def has_form(request: Request) -> bool:
+    """Tell a form from JSON, which `curl -d` also labels as a URL-encoded form."""
+    kind = request.headers.get("content-type", "").lower()
+    if not kind.startswith(_ENCODED):
+        return kind.startswith(_MULTIPART)
+    body = await request.body()
+    return len(body) <= ENCODED_FORM_MEGABYTES * 2**20 and bool(_FIRST_FIELD.match(body))
+
+
 async def _form(request: Request) -> AsyncIterator[FormData]:
     # The framework takes any other body for an empty form, and its options would be passed over in silence.
-    is_form = request.headers.get("content-type", "").lower().startswith(_FORM_TYPES)
+    is_form = request.headers.get("content-type", "").lower().startswith((_MULTIPART, _ENCODED))
     if not is_form and await request.body():
         raise InputError(
             "This address takes a form, not JSON or a bare file. Send -F file=@results.csv -F option=value with curl, "
@@ -58,6 +71,8 @@ async def _form(request: Request) -> AsyncIterator[FormData]:
 
 
 PostedForm = Annotated[FormData, Depends(_form)]
+opened_form = asynccontextmanager(_form)
+"""The same for a route that takes other bodies too."""
 
 
 def form_parts(form: FormData) -> tuple[list[Upload], list[Upload], dict[str, list[str]]]:
@@ -80,6 +95,11 @@ def form_parts(form: FormData) -> tuple[list[Upload], list[Upload], dict[str, li
         else:
             fields.setdefault(name, []).append(value)
     return files["file"], files["shifted"], fields
+
+
+def request_parts(request: Request, form: FormData) -> tuple[list[Upload], list[Upload], dict[str, list[str]]]:
+    """Split a form as `form_parts` does, with the query's options among its fields."""
+    return form_parts(FormData([*request.query_params.multi_items(), *form.multi_items()]))
 
 
 def first_value(fields: Fields, name: str) -> str:

@@ -11,13 +11,16 @@ from tacostat.procedures.answer import general_hypotheses
 from tacostat.procedures.declaration import Hypotheses, Procedure
 from tacostat.procedures.inputs import example_request
 from tacostat.procedures.requests import Shape
-from tacostat.render import OutputOptions
-from tacostat.service.fields import Option, parse
-from tacostat.service.testing import answer_json, download_answer
-from tacostat.service.testing_requests import Wording, request_fields
+from tacostat.render import Download, OutputOptions
+from tacostat.service.context import Context
+from tacostat.service.fields import Option, describe, parse, require_known
+from tacostat.service.requests import SourceOptions
+from tacostat.service.testing import answer_file, answer_json, download_answer
+from tacostat.service.testing_requests import SingleTestRequest, Wording, file_options, output_of, request_fields
 from tacostat.web.admission import run_admitted
-from tacostat.web.api.schema import DOWNLOADS
-from tacostat.web.dependencies import query_fields
+from tacostat.web.api.schema import DOWNLOADS, form_body
+from tacostat.web.auth import optional_account
+from tacostat.web.dependencies import AppContext, has_form, opened_form, query_fields, request_parts
 from tacostat.web.templating import download_response
 
 router = APIRouter(prefix="/api/v1", tags=["Tests"])
@@ -33,6 +36,12 @@ _ANSWER = (
     "`p_less` and `p_greater`), `hypotheses`, `computation`, `conclusion` and `notes`; or the file that `format` "
     "asks for."
 )
+_DATA_OPTIONS = [*file_options(), *(option for option in describe(SourceOptions) if option.name == "saved")]
+_PICKS = [
+    Option(name=name, title=name, description="Algorithms or columns, by name.", type="string", repeatable=True)
+    for name in dict.fromkeys(name for declared in procedures() for name in declared.request.inputs())
+]
+_FORM = form_body([*_PICKS, *_DATA_OPTIONS])["requestBody"]["content"]
 
 
 class TestSummary(BaseModel):
@@ -54,8 +63,9 @@ def _parameters(declared: Procedure[Any]) -> list[dict[str, Any]]:
     return [each for each in _PARAMETERS if each["name"] != "alpha" or "alpha" not in declared.request.model_fields]
 
 
-def _json_body(schema: dict[str, Any], example: dict[str, Any]) -> dict[str, Any]:
-    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema, "example": example}}}}
+def _json_body(schema: dict[str, Any], example: dict[str, Any], **other_types: Any) -> dict[str, Any]:
+    content = {"application/json": {"schema": schema, "example": example}, **other_types}
+    return {"requestBody": {"required": True, "content": content}}
 
 
 @router.get("/tests", summary="List the tests")
@@ -85,27 +95,48 @@ def list_tests() -> list[TestSummary]:
     responses={200: {**DOWNLOADS[200], "description": _ANSWER}},
     openapi_extra={
         "parameters": _PARAMETERS,
-        **_json_body({"type": "object"}, example_request(procedures()[0])),
+        **_json_body({"type": "object"}, example_request(procedures()[0]), **_FORM),
     },
 )
 async def run_any_test(
     test: Annotated[str, Path(json_schema_extra={"enum": [declared.id for declared in procedures()]})],
     request: Request,
+    context: AppContext,
 ) -> Response:
-    """Run a test. Each test's own entry gives the fields of its body."""
-    declared, fields = procedure(test), query_fields(request)
+    """Run a test, on the numbers in a JSON body or on the results that a form names.
+
+    Each test's own entry gives its fields. In a form, its inputs name algorithms or columns, and by default take them
+    in order. `saved` needs a token; nothing else does.
+    """
+    declared = procedure(test)
+    download = await (_of_form(declared, request, context) if await has_form(request) else _of_json(declared, request))
+    return download_response(download)
+
+
+async def _of_form(declared: Procedure[Any], request: Request, context: Context) -> Download:
+    account = await optional_account(request, context)
+    async with opened_form(request) as form:
+        uploads, shifted, fields = request_parts(request, form)
+    known = [*declared.request.model_fields, *(each["name"] for each in _PARAMETERS), *(o.name for o in _DATA_OPTIONS)]
+    require_known(fields | {"shifted": [upload.name for upload in shifted]}, known)
+    wanted = SingleTestRequest.parse(declared, fields, uploads, account.id if account else None)
+    output = output_of(declared, fields)
+    return await run_admitted(request, lambda: download_answer(answer_file(wanted, context), output), uploads)
+
+
+async def _of_json(declared: Procedure[Any], request: Request) -> Download:
+    fields = query_fields(request)
     known = [parameter["name"] for parameter in _parameters(declared)]
     for name in fields:
         if name not in known:
             in_body = f" Send {name} in the JSON body." if name in declared.request.model_fields else ""
             raise InputError(unknown_name("query parameter", name, known) + in_body)
     output, wording, body = parse(OutputOptions, fields), parse(Wording, fields), await request.body()
-    download = await run_admitted(
+    return await run_admitted(
         request,
         lambda: download_answer(answer_json(declared, body, wording), output),
         heavy=len(body) > _HEAVY_BYTES,
     )
-    return download_response(download)
 
 
 def procedure_paths(shared: dict[str, Any]) -> dict[str, Any]:

@@ -1,19 +1,17 @@
 """Reports and inspection over the API."""
 
-from collections.abc import Sequence
 from inspect import getdoc
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Request, Response
 from pydantic import BaseModel
-from starlette.datastructures import FormData
 
 from tacostat.analyses.options import ReportOptions
-from tacostat.readers import ReadOptions, Upload
+from tacostat.readers import ReadOptions
 from tacostat.render import OutputOptions
 from tacostat.reports import report_ids, report_types
 from tacostat.reports.declaration import ReportType
-from tacostat.service.fields import Fields, Option, describe
+from tacostat.service.fields import Option, describe
 from tacostat.service.gathering import gather
 from tacostat.service.inspection import Inspection, inspect
 from tacostat.service.reporting import download_report
@@ -21,7 +19,7 @@ from tacostat.service.requests import DataRequest, ReportRequest, SourceOptions,
 from tacostat.web.admission import run_admitted
 from tacostat.web.api.schema import DOWNLOADS, form_body
 from tacostat.web.auth import OptionalAccount
-from tacostat.web.dependencies import AppContext, PostedForm, form_parts
+from tacostat.web.dependencies import AppContext, PostedForm, request_parts
 from tacostat.web.templating import download_response
 
 router = APIRouter(prefix="/api/v1", tags=["Reports"])
@@ -45,11 +43,6 @@ def _files(declared: ReportType[Any]) -> list[str]:
     return ["file", "shifted"] if declared.takes_shifted else ["file"]
 
 
-def _parts(request: Request, form: FormData) -> tuple[Sequence[Upload], Sequence[Upload], Fields]:
-    """Collect the uploads, and the options of both the query and the form."""
-    return form_parts(FormData([*request.query_params.multi_items(), *form.multi_items()]))
-
-
 @router.get("/reports", summary="List the reports")
 def list_reports() -> list[ReportSummary]:
     return [
@@ -71,7 +64,7 @@ async def inspect_files(
     request: Request, form: PostedForm, account: OptionalAccount, context: AppContext
 ) -> Inspection:
     """Show how files are read. It takes a report's request, and ignores the options that do not concern reading."""
-    uploads, _, fields = _parts(request, form)
+    uploads, _, fields = request_parts(request, form)
     wanted = DataRequest.from_fields(fields, uploads, account.id if account else None)
     return await run_admitted(request, lambda: inspect(gather(wanted, context).results, wanted), uploads)
 
@@ -93,7 +86,7 @@ async def run_any_report(
 
     Options may be query parameters too. `saved` needs a token; nothing else does.
     """
-    uploads, shifted, fields = _parts(request, form)
+    uploads, shifted, fields = request_parts(request, form)
     wanted = ReportRequest.parse(report, fields, uploads, shifted=shifted, account_id=account.id if account else None)
     download = await run_admitted(request, lambda: download_report(wanted, context), [*uploads, *shifted])
     return download_response(download)

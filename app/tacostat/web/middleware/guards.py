@@ -30,7 +30,7 @@ _FULL_BODIES_IN_MEMORY = 6
 _SILENCE_SECONDS = 60
 _ACCOUNT_PATHS = ("/account", "/api/v1/accounts", "/api/v1/tokens")
 _ACCOUNT_KILOBYTES = 64
-_ENCODED_FORM_MEGABYTES = 2
+ENCODED_FORM_MEGABYTES = 2
 
 
 class Safety:
@@ -137,11 +137,11 @@ def _require_quick_to_parse(request: Request, size: int) -> None:
     if request.scope["path"].startswith(tuple(url(request, path) for path in _ACCOUNT_PATHS)):
         raise HTTPException(413, f"A request about an account holds up to {_ACCOUNT_KILOBYTES} KB.")
     is_encoded = "x-www-form-urlencoded" in request.headers.get("content-type", "").lower()
-    # The tests' API reads its body as JSON, off the loop, whatever type curl gives it.
+    # The tests' API reads a larger body as JSON, off the loop, whatever type curl gives it.
     is_form = is_encoded and not request.scope["path"].startswith(url(request, "/api/v1/tests/"))
-    if is_form and size > _ENCODED_FORM_MEGABYTES * 2**20:
+    if is_form and size > ENCODED_FORM_MEGABYTES * 2**20:
         raise HTTPException(
-            413, f"A URL-encoded form holds up to {_ENCODED_FORM_MEGABYTES} MB. Send it as multipart, as curl -F does."
+            413, f"A URL-encoded form holds up to {ENCODED_FORM_MEGABYTES} MB. Send it as multipart, as curl -F does."
         )
 
 

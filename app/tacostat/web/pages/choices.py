@@ -15,7 +15,8 @@ from tacostat.web.pages.scopes import LEFT_OUT, SHARED, TYPED_BOXES, VIEW_PREFIX
 from tacostat.web.pages.state import Change, Page, State, Values
 
 _ITEM = re.compile(r"(\w+)\[(.*)\]", re.DOTALL)
-_SELECTORS = ("report", "benchmark", "test", "source")
+_SELECTORS = ("report", "test", "source", "benchmark")
+"""The choices that decide which others a page uses, each before those that it decides on."""
 _TEXTS = ("cells", *TYPED_BOXES)
 _NOT_IN_THE_ADDRESS = (*_TEXTS, "view-drawn")
 _LONGEST_QUERY = 4_000
@@ -106,8 +107,11 @@ class Choices:
         self._scopes = scopes_of(self.state)
 
     def _open_link(self, link: Fields) -> None:
-        self.apply(Change(set={name: list(link[name]) for name in _SELECTORS if name in link}))
-        self.rescope()
+        # On the Tests page, as in the API, a link needs no more than a benchmark to ask for one.
+        link = {"source": ["benchmark"], **link} if link.keys() & {"benchmark", "stored"} else link
+        for name in filter(link.__contains__, _SELECTORS):
+            self[name] = link[name]
+            self.rescope()
         self.apply(Change(set={name: list(values) for name, values in link.items()}))
 
     def _set_item(self, name: str, item: str, values: Sequence[str]) -> None:

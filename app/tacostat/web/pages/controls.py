@@ -10,9 +10,10 @@ from tacostat.service.fields import Option, describe
 from tacostat.service.requests import SourceOptions
 from tacostat.web.pages.names import RENAMES
 from tacostat.web.pages.report_fields import offered_names
+from tacostat.web.pages.sources import Sources
 from tacostat.web.pages.workspace import Workspace
 
-_CUSTOM_CONTROLS = {"benchmark", "stored", "saved", "algorithm", "metric", "direction", "role", *RENAMES.values()}
+_CUSTOM_CONTROLS = {"algorithm", "metric", "direction", "role", *RENAMES.values()}
 """The templates have controls of their own for these."""
 MOST_NAMES = 300
 """Past this, names are typed rather than picked."""
@@ -52,6 +53,20 @@ class Controls:
         return {control.option.name: control.option.title for group in vars(self).values() for control in group}
 
 
+def benchmark_controls(sources: Sources, *, of_uploads: bool) -> list[Control]:
+    """List the controls of the benchmark's rules: those on how uploads are read, or else those on its problems."""
+    if sources.rivals is None:
+        return []
+    benchmark = sources.rivals.benchmark
+    return [
+        Control(option, sources.choices[option.name], list(benchmark.groups) if option.name == "group" else ())
+        for option in describe(SourceOptions)
+        if option.name in _RULE_NEEDED
+        and getattr(benchmark, _RULE_NEEDED[option.name])
+        and (option.name in UploadOptions.model_fields) == of_uploads
+    ]
+
+
 def place_controls(workspace: Workspace) -> Controls:
     controls, choices, results = Controls(), workspace.choices, workspace.results
     benchmark = workspace.rivals.benchmark if workspace.rivals else None
@@ -63,10 +78,8 @@ def place_controls(workspace: Workspace) -> Controls:
 
     for option in describe(ReadOptions):
         add(controls.columns if option.name.endswith("_column") else controls.reading, option)
-    for option in describe(SourceOptions) if benchmark else ():
-        if option.name not in _RULE_NEEDED or getattr(benchmark, _RULE_NEEDED[option.name]):
-            group = controls.reading if option.name in UploadOptions.model_fields else controls.protocol
-            add(group, option, list(benchmark.groups) if benchmark and option.name == "group" else ())
+    controls.reading += benchmark_controls(workspace, of_uploads=True)
+    controls.protocol += benchmark_controls(workspace, of_uploads=False)
     own_first = sorted(describe(workspace.report_type.options), key=lambda o: o.name in ReportOptions.model_fields)
     for option in own_first:
         names = offered_names(option, results, choices) if results else []

@@ -1,4 +1,4 @@
-"""The data of the Tests page as columns to pick from: the example, the files, or a typed table."""
+"""The data of the Tests page as columns to pick from: the example, files, stored results, or a typed table."""
 
 import re
 from collections.abc import Sequence
@@ -14,21 +14,21 @@ from tacostat.service.testing import sheet_for
 from tacostat.service.testing_requests import SingleTestRequest
 from tacostat.service.typed_table import Block, has_header, has_words
 from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.data_changes import DataChanges
 from tacostat.web.pages.inputs import Inputs
 from tacostat.web.pages.names import RENAMES, applicable_renames
 from tacostat.web.pages.scopes import TYPED_BOXES, chosen_source
+from tacostat.web.pages.sources import Sources
 from tacostat.web.pages.state import Values
 
 _PLAIN = {"columns": ["plain"]}
 
 
-class ProcedureData:
-    def __init__(self, test: Procedure[Any], inputs: Inputs, choices: Choices, context: Context) -> None:
-        self._test, self._choices, self._context = test, choices, context
-        self._source = chosen_source(choices.state)
-        self.uploads = inputs.uploads(choices.first("cells"))
-        self.watch = DataChanges(choices, self.uploads)
+class ProcedureData(Sources):
+    def __init__(
+        self, test: Procedure[Any], inputs: Inputs, choices: Choices, context: Context, account_id: int | None
+    ) -> None:
+        self._test, self._source = test, chosen_source(choices.state)
+        super().__init__(inputs, choices, context, account_id, on_benchmark=self._source == "benchmark")
         self.boxes = dict(zip(test.request.inputs(), TYPED_BOXES, strict=False))
         """The box for typed numbers of each input."""
         self.table_box = ""
@@ -43,39 +43,52 @@ class ProcedureData:
             return Sheet(self._test.example.columns)
         if self._source == "typed":
             return self._typed_sheet()
-        return self._file_sheet() if self.uploads else None
+        if self.is_empty:
+            return None
+        return self._joined_sheet() if self.rivals or self._ticked_saved else self._file_sheet()
+
+    def _joined_sheet(self) -> Sheet:
+        """Take the columns from the results that a report would compare."""
+        self.gather()
+        sheet = self._selected_part((), self._read((), {}), {})
+        if self.rivals and sheet.source and (dimension := sheet.source.part.dimension) is not None:
+            # A test takes one dimension, and the page must say who lacks it.
+            self.rivals.uploaded_dimensions = [dimension]
+        return sheet
 
     def _file_sheet(self) -> Sheet:
         sheet = self.watch.read(lambda: self._read(self.uploads, {}), _names_in)
         self.watch.check_sources(_names_in(sheet)["metrics"])
-        renames = applicable_renames(self._choices.active, _names_in(sheet))
+        renames = applicable_renames(self.choices.active, _names_in(sheet))
         return self._selected_part(self.uploads, self._read(self.uploads, renames) if renames else sheet, renames)
 
     def _selected_part(self, uploads: Sequence[Upload], sheet: Sheet, fields: Values) -> Sheet:
         """Read again for the chosen problem, metric or dimension. One that is not on offer waits until it is."""
         chosen = {
-            name: self._choices[name] for name, names in sheet.choices.items() if self._choices.first(name) in names
+            name: self.choices[name] for name, names in sheet.choices.items() if self.choices.first(name) in names
         }
         return self._read(uploads, fields | chosen) if chosen else sheet
 
     def _read(self, uploads: Sequence[Upload], fields: Values) -> Sheet:
         unrenamed = (name for name in ReadOptions.model_fields if name not in RENAMES.values())
-        fields = {name: self._choices[name] for name in ("columns", "paired", *unrenamed)} | fields
+        fields = {name: self.choices[name] for name in ("columns", "paired", *unrenamed)} | fields
+        if gathered := self.gathered:
+            return sheet_for(SingleTestRequest.parse(self._test, fields), self._context, lambda _: gathered)
         try:
             return sheet_for(SingleTestRequest.parse(self._test, fields, uploads), self._context)
         except InputError as error:
             # Where one file leaves its metric or dimension unnamed, these choices are the answer.
-            naming = {name: self._choices[name] for name in ("metric", "dimension") if self._choices[name]}
+            naming = {name: self.choices[name] for name in ("metric", "dimension") if self.choices[name]}
             if not (error.questions and naming):
                 raise
             return sheet_for(SingleTestRequest.parse(self._test, fields | naming, uploads), self._context)
 
     def _typed_sheet(self) -> Sheet | None:
         """Read the typed numbers as a table if they are one: a block in the only box that is filled."""
-        filled = [name for name, box in self.boxes.items() if self._choices[box]]
+        filled = [name for name, box in self.boxes.items() if self.choices[box]]
         for name in filled:
             box = self.boxes[name]
-            text = self._choices.first(box)
+            text = self.choices.first(box)
             if has_header(text):
                 self.table_box = box
                 # A header over nothing but numbers names the samples. With labels too, it is a table of results.
@@ -84,7 +97,7 @@ class ProcedureData:
                 return self._selected_part(uploads, self._read(uploads, fields), fields)
             block = Block.of(text, name, self._test.request.inputs()[name])
             if block and (block.has_tabs or len(filled) == 1):
-                self.block, self.arrangement = block, block.arrangement(self._choices.first("samples_in"))
+                self.block, self.arrangement = block, block.arrangement(self.choices.first("samples_in"))
                 if self.arrangement != "one":
                     self.table_box = box
                     return block.sheet(self.arrangement)

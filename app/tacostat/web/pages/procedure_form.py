@@ -22,11 +22,11 @@ from tacostat.service.testing_requests import (
     wording_options,
 )
 from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.controls import Control
+from tacostat.web.pages.controls import Control, benchmark_controls
 from tacostat.web.pages.inputs import Inputs
 from tacostat.web.pages.names import RENAMES
 from tacostat.web.pages.procedure_data import ProcedureData
-from tacostat.web.pages.scopes import chosen_source, chosen_test
+from tacostat.web.pages.scopes import OF_RESULTS, chosen_source, chosen_test
 from tacostat.web.pages.state import Values
 from tacostat.web.pages.validation import check_options
 
@@ -48,7 +48,7 @@ class InputControl:
 class ProcedureForm:
     """Makes a test step by step and keeps each step's result, so the page can show all that came before an error."""
 
-    def __init__(self, inputs: Inputs, choices: Choices, context: Context) -> None:
+    def __init__(self, inputs: Inputs, choices: Choices, context: Context, account_id: int | None) -> None:
         self.choices = choices
         self.test, self.source = chosen_test(choices.state), chosen_source(choices.state)
         choices["test"] = [self.test.id]
@@ -60,7 +60,7 @@ class ProcedureForm:
             for name, values in example_fields(self.test).items():
                 choices[name] = values
         self.complaints = check_options(choices, [option for option in self._options if not option.picks])
-        self.data = ProcedureData(self.test, inputs, choices, context)
+        self.data = ProcedureData(self.test, inputs, choices, context, account_id)
         self.sheet: Sheet | None = None
         self.picks: Values = {}
 
@@ -98,12 +98,19 @@ class ProcedureForm:
     def file_controls(self) -> list[Control]:
         names = self.sheet.choices if self.sheet else {}
         offered = (option for option in describe(ColumnOptions) if option.choices or option.name in names)
-        return [Control(option, self.choices[option.name], names.get(option.name, ())) for option in offered]
+        # A benchmark has its own control for the dimension, and is never plain columns.
+        unused = ("columns", "dimension") if self.data.rivals else ()
+        return [Control(o, self.choices[o.name], names.get(o.name, ())) for o in offered if o.name not in unused]
+
+    @property
+    def protocol_controls(self) -> list[Control]:
+        return benchmark_controls(self.data, of_uploads=False)
 
     @property
     def reading_controls(self) -> list[Control]:
         options = (option for option in describe(ReadOptions) if option.name not in RENAMES.values())
-        return [Control(option, self.choices[option.name]) for option in options]
+        controls = [Control(option, self.choices[option.name]) for option in options]
+        return controls + benchmark_controls(self.data, of_uploads=True)
 
     def option_controls(self, *, folded: bool) -> list[Control]:
         fields = self._fields(with_defaults=False)
@@ -145,7 +152,7 @@ class ProcedureForm:
         fields = {option.name: self.choices[option.name] for option in self._options}
         if "direction" in fields:
             # What was said of typed numbers with no name says nothing of a typed table that names its metric.
-            general = self.choices.pair("direction", "") if self.source == "file" else ""
+            general = self.choices.pair("direction", "") if self.source in OF_RESULTS else ""
             side = self.choices.pair("direction", self._metric) or general
             fields["direction"] = [side] if side in ("min", "max") else []
         # The control's column may be unticked just now.

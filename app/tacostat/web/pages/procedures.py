@@ -14,6 +14,8 @@ from tacostat.service.context import Context
 from tacostat.service.fields import Fields, parse
 from tacostat.service.testing import download_answer
 from tacostat.service.typed_table import ARRANGEMENTS
+from tacostat.store import Account
+from tacostat.web.auth import OptionalAccount
 from tacostat.web.dependencies import AppContext, PostedForm
 from tacostat.web.errors import download_or_page
 from tacostat.web.pages.presenting import present
@@ -26,17 +28,17 @@ _LATEX_CELLS_SHOWN = 300
 
 
 @router.get("/tests")
-async def open_page(request: Request, context: AppContext) -> Response:
-    return await post_form(request, FormData(), context)
+async def open_page(request: Request, account: OptionalAccount, context: AppContext) -> Response:
+    return await post_form(request, FormData(), account, context)
 
 
 @router.post("/tests")
-async def post_form(request: Request, form: PostedForm, context: AppContext) -> Response:
-    return await respond(request, "tests", form, partial(_answer, context))
+async def post_form(request: Request, form: PostedForm, account: OptionalAccount, context: AppContext) -> Response:
+    return await respond(request, "tests", form, partial(_answer, account, context))
 
 
-def _answer(context: Context, post: Post) -> Response:
-    form = ProcedureForm(post.inputs, post.choices, context)
+def _answer(account: Account | None, context: Context, post: Post) -> Response:
+    form = ProcedureForm(post.inputs, post.choices, context, account.id if account else None)
     if not post.output:
         return _page(post, form)
     return download_or_page(post.request, partial(_download, form, post.output), partial(_page, post, form))

@@ -81,7 +81,8 @@ def _offer_files_to_tests(choices: Choices, inputs: Inputs) -> None:
     """New files become the data of the Tests page, whichever page they were given to."""
     state, sums = choices.state, list(batch_checksums(inputs.uploads(choices.first("cells"))).values())
     checksum = zlib.crc32(repr(sums).encode()) if sums else 0
-    if checksum not in (0, state.files):
+    # There, they join the stored algorithms if those are being tested.
+    if checksum not in (0, state.files) and choices.first("source") != "benchmark":
         state.choices.setdefault(TESTS, {})["source"] = ["file"] if state.page == "tests" else []
     state.files = checksum
     choices.rescope()

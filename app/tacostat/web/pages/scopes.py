@@ -26,6 +26,8 @@ LEFT_OUT = {"algorithms": "exclude_algorithm", "problems": "exclude"}
 """The choices that list what is left out. Listing what is kept would leave out all that a later file adds."""
 TYPED_BOXES = ("typed-1", "typed-2", "typed-3")
 """The boxes of a test's inputs, in order. Numbers stay in their boxes whatever the next test calls them."""
+OF_RESULTS = ("file", "benchmark")
+"""The sources of a test that are the other pages' data too."""
 
 
 def chosen_report(state: State) -> ReportType[ReportOptions]:
@@ -41,9 +43,10 @@ def chosen_test(state: State) -> Procedure[Any]:
 
 
 def chosen_source(state: State) -> str:
-    """Return where a test's numbers come from: example, file or typed."""
-    source = _chosen(state, TESTS, "source")
-    return source if source in ("example", "file", "typed") else "file" if state.files else "example"
+    """Return where a test's numbers come from: example, file, benchmark or typed."""
+    if (source := _chosen(state, TESTS, "source")) in ("example", *OF_RESULTS, "typed"):
+        return source
+    return "file" if state.files or _chosen(state, SHARED, "saved") else "example"
 
 
 def scopes_of(state: State) -> Mapping[str, str]:
@@ -55,10 +58,12 @@ def _comparison_scopes(state: State) -> dict[str, str]:
     scopes = {option.name: _shared_scope(option) for option in describe(chosen_report(state).options)}
     shared = ("report", "saved", "cells", *LEFT_OUT.values(), *ReadOptions.model_fields, *ReportOptions.model_fields)
     scopes |= dict.fromkeys((*shared, *scopes.keys() & RuleOptions.model_fields), SHARED)
-    if state.page == "generic":
-        return scopes | {"example": "generic"}
-    own = (name for name in ("dimension", *SourceOptions.model_fields) if name not in scopes or name == "dimension")
-    return scopes | dict.fromkeys(own, f"benchmark {chosen_benchmark(state)}") | {"benchmark": SHARED}
+    return scopes | ({"example": "generic"} if state.page == "generic" else _benchmark_scopes(state))
+
+
+def _benchmark_scopes(state: State) -> dict[str, str]:
+    own = dict.fromkeys(("dimension", *SourceOptions.model_fields), f"benchmark {chosen_benchmark(state)}")
+    return own | {"benchmark": SHARED, "saved": SHARED}
 
 
 def _test_scopes(state: State) -> dict[str, str]:
@@ -73,8 +78,9 @@ def _test_scopes(state: State) -> dict[str, str]:
     scopes |= {f"pick-{name}": f"{TESTS} {source} {shape}" for name, shape in inputs.items()}
     # What is said of the example or of typed numbers, such as which is better, must never reach the user's files.
     of_the_data = ("direction", *RuleOptions.model_fields, *ReadOptions.model_fields)
-    scopes |= dict.fromkeys(of_the_data, SHARED if source == "file" else f"{TESTS} {source}")
-    return scopes | {"precision": SHARED, "cells": SHARED}
+    scopes |= dict.fromkeys(of_the_data, SHARED if source in OF_RESULTS else f"{TESTS} {source}")
+    scopes |= _benchmark_scopes(state) if source == "benchmark" else {}
+    return scopes | dict.fromkeys(("precision", "cells", "saved"), SHARED)
 
 
 def _shared_scope(option: Option) -> str:
