@@ -65,9 +65,12 @@ def test_a_link_may_name_another_benchmark(client):
     assert (form.fields["benchmark"], form.fields["dimension"]) == (["cec2022"], ["20"])
 
 
-def test_the_page_says_who_lacks_the_dimension(client):
+def test_the_page_and_the_api_say_who_lacks_the_dimension(client):
     form = Form.open(client, "/tests?test=friedman&benchmark=cec2017&stored=DE&stored=PSO&stored=SSA")
     assert "no stored results at dimension 50: SSA" in form.text
+    found = client.post("/api/v1/tests/friedman", data={"benchmark": "cec2017", "stored": ["DE", "PSO", "SSA"]}).json()
+    assert "dimension 50" in found["notes"][0]
+    assert found["notes"][1] == "Left out for having no results there: SSA."
 
 
 def test_the_direction_of_a_file_that_is_gone_does_not_reach_the_stored_algorithms(client):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from tacostat.document.prose import listing
 from tacostat.errors import InputError, unknown_name
 from tacostat.procedures import typed_numbers
 from tacostat.procedures.answer import Answer, answer
@@ -98,6 +99,8 @@ def answer_sheet(request: SingleTestRequest, sheet: Sheet) -> Answer:
     stored = {name: credit for name, credit in source.results.sources.items() if name in inputs.headings}
     settled: dict[str, object] = {"paired": paired, "direction": direction}
     notes = [*sheet.notes, *source_lines(stored), *failures]
+    if absent := [name for name in source.results.algorithms if name not in sheet.columns]:
+        notes.insert(1, f"Left out for having no results there: {listing(absent, limit=30)}.")
     if selection.shares_runs and model.takes_correlated_runs() and "rho" not in request.options:
         settled["rho"], assumed = selection.correlation()
         notes += assumed

@@ -53,7 +53,7 @@ class ProcedureData(Sources):
         sheet = self._selected_part((), self._read((), {}), {})
         if self.rivals and sheet.source and (dimension := sheet.source.part.dimension) is not None:
             # A test takes one dimension, and the page must say who lacks it.
-            self.rivals.uploaded_dimensions = [dimension]
+            self.rivals.implied_dimensions = [dimension]
         return sheet
 
     def _file_sheet(self) -> Sheet:

@@ -1,4 +1,4 @@
-"""The Benchmark page's own part of a comparison: the benchmark, and the stored algorithms that are ticked."""
+"""A page's benchmark, and the stored algorithms that are ticked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Rivals:
     choices: Choices
     benchmarks: Sequence[BenchmarkSummary]
     benchmark: BenchmarkDetail
-    uploaded_dimensions: Sequence[int] = ()
+    implied_dimensions: Sequence[int] = ()
 
     @classmethod
     def open(cls, choices: Choices, context: Context) -> "Rivals":
@@ -34,8 +34,8 @@ class Rivals:
 
     @property
     def dimensions(self) -> list[str]:
-        """The dimension that was chosen, or else those of the user's results."""
-        return self.choices["dimension"] or [str(dimension) for dimension in self.uploaded_dimensions]
+        """The dimension that was chosen, or else those of the user's results or of the single test."""
+        return self.choices["dimension"] or [str(dimension) for dimension in self.implied_dimensions]
 
     @property
     def offered(self) -> list[str]:

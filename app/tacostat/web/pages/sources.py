@@ -88,7 +88,7 @@ class Sources:
         if self.uploads:
             self.as_read = self.watch.read(self._read_uploads, names_in)
             if self.rivals:
-                self.rivals.uploaded_dimensions = self.as_read.dimensions
+                self.rivals.implied_dimensions = self.as_read.dimensions
         stored = [f"stored {self.rivals.benchmark.id}"] if self.rivals and self.rivals.compared else []
         self.watch.check_sources(names_in(self.as_read)["metrics"], [*self._ticked_saved, *stored])
         self.step = "joining"
