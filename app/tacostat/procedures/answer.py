@@ -11,7 +11,7 @@ from tacostat.analyses.marks import is_significant
 from tacostat.document import Claim, Withheld
 from tacostat.document.prose import p_equals
 from tacostat.errors import InputError
-from tacostat.procedures.claims import claims_of, supported_side
+from tacostat.procedures.claims import supported_side
 from tacostat.procedures.declaration import Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.requests import Request
 from tacostat.stats.tails import Alternative
@@ -30,9 +30,8 @@ class Answer:
     """The result's values and each side's p-value, as plain Python."""
     hypotheses: Hypotheses | None
     """With the inputs' names filled in."""
-    finding: str
-    """What the test's numbers say. The conclusion adds which algorithm is better, or why that is not claimed."""
     conclusion: str
+    """What the test's numbers say. Once cross-checked, also which algorithm is better, or why that is not claimed."""
     claims: Sequence[Claim] | None = None
     """None for a test that does not say which algorithm is better, or has no direction."""
     withheld: Sequence[Withheld] = ()
@@ -69,7 +68,10 @@ class Answer:
 
 
 def answer(declared: Procedure[Any], request: Request, context: RunContext, notes: tuple[str, ...] = ()) -> Answer:
-    """Run a test, and word its conclusion. `notes` say how the inputs were read."""
+    """Run a test, and word what its numbers say. It makes no claim until `cross_checked`.
+
+    `notes` say how the inputs were read.
+    """
     context = replace(context, alpha=getattr(request, "alpha", context.alpha))
     with remedy("Draw fewer samples, or use fewer values." if hasattr(request, "samples") else "Use fewer values."):
         result = declared.run(request, context)
@@ -85,7 +87,7 @@ def answer(declared: Procedure[Any], request: Request, context: RunContext, note
     conclusion = result.conclusion
     if hypotheses and not conclusion:
         conclusion = _verdict(hypotheses, result, alternative, context)
-    found = Answer(
+    return Answer(
         procedure=declared,
         request=request,
         context=context,
@@ -93,24 +95,8 @@ def answer(declared: Procedure[Any], request: Request, context: RunContext, note
         values=values,
         hypotheses=hypotheses,
         conclusion=conclusion,
-        finding=conclusion,
         notes=notes,
     )
-    claims = claims_of(result, request, context)
-    return found if claims is None else with_claims(found, claims)
-
-
-def with_claims(
-    found: Answer, claims: Sequence[Claim], withheld: Sequence[Withheld] = (), *, before: str = "", after: str = ""
-) -> Answer:
-    """Set an answer's claims, and word its conclusion from the test's own finding and the sentences around it."""
-    direction, better = getattr(found.request, "direction", None), ""
-    if direction and claims and found.result.claims is None:
-        good = "Lower" if direction == "min" else "Higher"
-        better = f"{good} is better, so {claims[0].better} is better than {claims[0].worse}."
-    finding = f"Taken alone, the test says: {found.finding}" if before else found.finding
-    found = replace(found, conclusion=" ".join(filter(None, (before, finding, better, after))))
-    return replace(found, claims=claims, withheld=withheld) if direction else found
 
 
 def general_hypotheses(declared: Procedure[Any]) -> Hypotheses | None:

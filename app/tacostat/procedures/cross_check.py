@@ -17,10 +17,10 @@ from tacostat.document import Claim, Withheld
 from tacostat.document.claim import Doubt
 from tacostat.document.prose import listing, p_equals
 from tacostat.errors import Choice
-from tacostat.procedures.answer import Answer, with_claims
+from tacostat.procedures.answer import Answer
 from tacostat.procedures.claims import claims_of
 from tacostat.procedures.from_results import Selection
-from tacostat.procedures.spreads import explained_by_spreads
+from tacostat.procedures.spreads import spread_doubts
 from tacostat.stats.adjust import adjusted_p_values
 from tacostat.stats.pairs import pairs_of, square
 from tacostat.stats.ranks import midranks
@@ -89,14 +89,28 @@ def cross_checked(answer: Answer, selection: Selection | None = None) -> Answer:
     """
     claims = claims_of(answer.result, answer.request, answer.context)
     if selection is None or len(selection.comparison.algorithms) < 2 or not selection.comparison.problems:
-        return _of_numbers(answer, claims or [])
+        return answer if claims is None else _withholding(answer, spread_doubts(answer, claims))
     if selection.shares_runs and not answer.request.takes_correlated_runs():
         shared = f"The runs are {selection.study.results.design} that share data, which this test does not allow for."
         remedy = "Use bayesian-correlated-t, or the runs report."
         if claims or answer.values.get("significant"):
-            return with_claims(_unmarked(answer, claims or []), [], before=f"No claim is made. {shared} {remedy}")
-        return replace(answer, notes=(f"{shared} {remedy}", *answer.notes))
+            return _with_claims(_unmarked(answer, claims or []), [], before=f"No claim is made. {shared} {remedy}")
+        answer = replace(answer, notes=(f"{shared} {remedy}", *answer.notes))
+        return answer if claims is None else _with_claims(answer, [])
     return _overall(answer, selection) if claims is None else _of_pairs(answer, selection, claims)
+
+
+def _with_claims(
+    answer: Answer, claims: Sequence[Claim], withheld: Sequence[Withheld] = (), *, before: str = "", after: str = ""
+) -> Answer:
+    """Set an answer's claims, and word its conclusion from the test's own finding and the sentences around it."""
+    direction, better = answer.request.better, ""
+    if direction and claims and answer.result.claims is None:
+        good = "Lower" if direction == "min" else "Higher"
+        better = f"{good} is better, so {claims[0].better} is better than {claims[0].worse}."
+    finding = f"Taken alone, the test says: {answer.conclusion}" if before else answer.conclusion
+    answer = replace(answer, conclusion=" ".join(filter(None, (before, finding, better, after))))
+    return replace(answer, claims=claims, withheld=withheld) if direction else answer
 
 
 def _unmarked(answer: Answer, withheld: Sequence[Claim]) -> Answer:
@@ -116,18 +130,12 @@ def _withholding(answer: Answer, doubts: Mapping[Claim, Doubt | None], after: st
     ]
     standing = [claim for claim, doubt in doubts.items() if not doubt]
     answer = _unmarked(answer, [each.claim for each in withheld])
-    return with_claims(answer, standing, withheld, before=" ".join(before), after=after)
+    return _with_claims(answer, standing, withheld, before=" ".join(before), after=after)
 
 
 def _said(answer: Answer, pairs: Sequence[tuple[str, str]]) -> str:
-    word = "better" if getattr(answer.request, "direction", None) else "lower"
+    word = "better" if answer.request.better else "lower"
     return listing((f"{ahead} is {word} than {behind}" for ahead, behind in pairs), limit=_PAIRS_NAMED)
-
-
-def _of_numbers(answer: Answer, claims: list[Claim]) -> Answer:
-    if not (explained := explained_by_spreads(answer, claims)):
-        return answer
-    return _withholding(answer, {claim: "spreads" if claim in explained else None for claim in claims})
 
 
 def _overall(answer: Answer, selection: Selection) -> Answer:
@@ -147,11 +155,8 @@ def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answ
     request, names, alpha = answer.request, selection.comparison.algorithms, answer.two_sided_alpha
     tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None), "classic" if answer.is_classic else "auto")
     claims = [replace(claim, scope=selection.comparison.scope, problem=selection.source.problem) for claim in claims]
-    explained = explained_by_spreads(answer, claims, selection.columns)
-    doubts: dict[Claim, Doubt | None] = {
-        claim: _doubt(claim, answer, selection, tests) or ("spreads" if claim in explained else None)
-        for claim in claims
-    }
+    of_spreads = spread_doubts(answer, claims, selection.columns)
+    doubts = {claim: _doubt(claim, answer, selection, tests) or of_spreads[claim] for claim in claims}
     control = getattr(request, "control", None)
     adjusted = tests.adjusted(None if control is None else names.index(selection.names[control]))
     theirs = [(names[a], names[b]) for a, b in np.argwhere(is_significant(adjusted, answer.context.alpha)).tolist()]

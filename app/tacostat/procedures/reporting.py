@@ -45,7 +45,7 @@ def as_report(answer: Answer) -> Report:
         title=answer.procedure.title,
         options=answer.request.options,
         precision=answer.context.precision,
-        direction=getattr(answer.request, "direction", None),
+        direction=answer.request.better,
         findings=findings,
         claims=answer.claims or (),
         withheld=answer.withheld,

@@ -104,6 +104,11 @@ class Request(BaseModel):
         return getattr(self, "alternative", "two-sided")
 
     @property
+    def better(self) -> friedman.Direction | None:
+        """The chosen direction; None also for a test that has no such option."""
+        return getattr(self, "direction", None)
+
+    @property
     def options(self) -> dict[str, object]:
         inputs = self.inputs()
         return {name: v.tolist() if isinstance(v, np.ndarray) else v for name, v in self if name not in inputs}

@@ -74,53 +74,46 @@ def _durbin(request: GappedMatrix, _: RunContext) -> ProcedureResult:
 
 
 _declare = partial(Procedure, uses="order", hypotheses=_ALIKE, assumptions=BLOCKS, example=examples.CLASSIFIERS)
+_overall = partial(_declare, request=RankedMatrix, tests_any_difference=True)
 
 FAMILY = Family(
     "Several algorithms on several problems",
     [
-        _declare(
+        _overall(
             id="friedman",
             title="Friedman test",
             question="Do several algorithms differ over many problems?",
-            request=RankedMatrix,
             run=partial(_omnibus, "friedman", _as_chi_square),
-            tests_any_difference=True,
             statistic="χ²",
             definition="Ranks the algorithms within each problem, and measures how far their mean ranks lie apart, "
             "corrected for ties.",
             sources=["demsar2006"],
         ),
-        _declare(
+        _overall(
             id="iman-davenport",
             title="Iman-Davenport test",
             question="Do several algorithms differ, by the less conservative form of Friedman's test?",
-            request=RankedMatrix,
             run=partial(_omnibus, "friedman", _as_f),
-            tests_any_difference=True,
             statistic="F",
             definition="Friedman's test as an F ratio. If all rows rank alike, F is infinite, and given as null.",
             sources=["demsar2006"],
         ),
-        _declare(
+        _overall(
             id="friedman-aligned-ranks",
             title="Friedman aligned-ranks test",
             question="Do a few algorithms differ, when all problems share one scale?",
-            request=RankedMatrix,
             run=partial(_omnibus, "aligned-ranks", _as_chi_square),
-            tests_any_difference=True,
             statistic="χ²",
             definition="Subtracts each row's mean, and ranks all cells together.",
             uses="differences",
             assumptions=_ONE_SCALE,
             sources=["garcia2010"],
         ),
-        _declare(
+        _overall(
             id="quade",
             title="Quade test",
             question="Do several algorithms differ, counting most the problems that separate them most?",
-            request=RankedMatrix,
             run=partial(_omnibus, "quade", _as_f),
-            tests_any_difference=True,
             statistic="F",
             definition="Weights the ranks within each row by the rank of that row's range.",
             uses="differences",
@@ -145,13 +138,11 @@ FAMILY = Family(
             assumptions=f"The columns' order was chosen before seeing the data. {BLOCKS}",
             sources=["gibbons2011"],
         ),
-        _declare(
+        _overall(
             id="concordance",
             title="Kendall's coefficient of concordance",
             question="How well do the problems agree on the order of the algorithms?",
-            request=RankedMatrix,
             run=partial(_omnibus, "friedman", _as_concordance),
-            tests_any_difference=True,
             statistic="χ²",
             definition="Friedman's test, with W from 0 (no agreement) to 1 (every row ranks alike).",
             hypotheses=_AGREEMENT,
