@@ -21,7 +21,7 @@ def manual(site, tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_curl_examples(manual, tmp_path):
-    report, _, latex, test = (
+    report, _, latex, test, of_stored, of_file = (
         subprocess.run([*shlex.split(line), "--fail"], capture_output=True, check=True).stdout
         for line in re.findall(r"^\$ (curl .*)", manual, re.MULTILINE)
     )
@@ -29,6 +29,8 @@ def test_the_curl_examples(manual, tmp_path):
     assert "main.tex" in zipfile.ZipFile(next(tmp_path.glob("paper*.zip"))).namelist()
     assert rb"\toprule" in latex
     assert json.loads(test)["p_value"] == 2 / 2**6
+    assert "a row for each run on F05" in json.loads(of_stored)["notes"][0]
+    assert "A1 and A3" in json.loads(of_file)["conclusion"]
 
 
 def test_the_python_example(manual, capsys):

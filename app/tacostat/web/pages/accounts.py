@@ -27,7 +27,7 @@ from tacostat.web.pages.account_forms import (
     require_owner,
     start_session,
 )
-from tacostat.web.pages.responding import REFUSALS, Refusal
+from tacostat.web.pages.post import REFUSALS, Refusal
 
 router = APIRouter(prefix="/account", include_in_schema=False, route_class=AccountRoute)
 

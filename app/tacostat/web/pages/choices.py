@@ -66,6 +66,9 @@ class Choices:
         else:
             self._scope_values(name).pop(name, None)
 
+    def uses(self, name: str) -> bool:
+        return name in self._scopes
+
     def first(self, name: str) -> str:
         return next(iter(self[name]), "")
 

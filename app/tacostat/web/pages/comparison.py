@@ -2,43 +2,22 @@
 
 from functools import partial
 
-from fastapi import APIRouter, Request, Response
-from starlette.datastructures import FormData
+from fastapi import Response
 
-from tacostat.service.context import Context
-from tacostat.store import Account
-from tacostat.web.auth import OptionalAccount
-from tacostat.web.dependencies import AppContext, PostedForm
 from tacostat.web.errors import download_or_page
 from tacostat.web.pages.controls import place_controls
 from tacostat.web.pages.examples import EXAMPLES
+from tacostat.web.pages.post import REFUSALS, Post, Refusal
 from tacostat.web.pages.presenting import present
 from tacostat.web.pages.reading_panel import reading_panel
 from tacostat.web.pages.report_menu import report_menu
-from tacostat.web.pages.responding import REFUSALS, Post, Refusal, respond
 from tacostat.web.pages.snapshots import with_snapshot
-from tacostat.web.pages.state import Page
 from tacostat.web.pages.workspace import Workspace
 from tacostat.web.templating import updates_in_place
 
-router = APIRouter(include_in_schema=False)
 
-
-@router.get("/generic")
-@router.get("/benchmark")
-async def open_page(request: Request, account: OptionalAccount, context: AppContext) -> Response:
-    return await post_form(request, FormData(), account, context)
-
-
-@router.post("/generic")
-@router.post("/benchmark")
-async def post_form(request: Request, form: PostedForm, account: OptionalAccount, context: AppContext) -> Response:
-    page: Page = "benchmark" if request.scope["path"].endswith("/benchmark") else "generic"
-    return await respond(request, page, form, partial(_answer, account, context))
-
-
-def _answer(account: Account | None, context: Context, post: Post) -> Response:
-    workspace = Workspace(post.inputs, post.choices, context, account.id if account else None, post.snapshot)
+def answer_comparison(post: Post) -> Response:
+    workspace = Workspace(post)
     if not post.output:
         page = _page(post, workspace)
         snapshot = workspace.new_snapshot() if updates_in_place(post.request) else None

@@ -10,20 +10,19 @@ from typing import TypeVar
 
 from tacostat.benchmarks.options import UploadOptions
 from tacostat.errors import InputError
-from tacostat.readers import ReadOptions, Upload
+from tacostat.readers import Upload
 from tacostat.web.pages.choices import Choices
 from tacostat.web.pages.inputs import batch_checksums
-from tacostat.web.pages.names import PICKS, RENAMES, new_names
+from tacostat.web.pages.names import LAYOUT_OPTIONS, PICKS, RENAMES, new_names
 from tacostat.web.pages.scopes import TESTS
 from tacostat.web.pages.state import Change, LastRead, ValueChoices, Values
 
 Data = TypeVar("Data")
 
-_LAYOUT_OPTIONS = set(ReadOptions.model_fields) - set(RENAMES.values())
 _VALUE_OPTIONS = {"direction", "folds", "test_share", "rope", "differences", "missing", "tolerance", "cutoff"}
 _VALUE_OPTIONS |= set(UploadOptions.model_fields)
 _NAME_OPTIONS = {"milestone", "dimension", *RENAMES.values(), *(name for names in PICKS.values() for name in names)}
-_DATA_OPTIONS = _LAYOUT_OPTIONS | _VALUE_OPTIONS | _NAME_OPTIONS
+_DATA_OPTIONS = {*LAYOUT_OPTIONS, *_VALUE_OPTIONS, *_NAME_OPTIONS}
 _BATCH = "batch "
 
 
@@ -84,7 +83,7 @@ class DataChanges:
         try:
             data = read_uploads()
         except InputError:
-            if not (all_replaced and self._forget(_LAYOUT_OPTIONS, last.choices)):
+            if not (all_replaced and self._forget(LAYOUT_OPTIONS, last.choices)):
                 raise
             data = read_uploads()
         names = names_in(data)
@@ -93,7 +92,7 @@ class DataChanges:
             return data
         if set(names["algorithms"]).isdisjoint(last.names["algorithms"]):
             self._forget(_VALUE_OPTIONS | _NAME_OPTIONS, last.choices)
-            return read_uploads() if self._forget(_LAYOUT_OPTIONS, last.choices) else data
+            return read_uploads() if self._forget(LAYOUT_OPTIONS, last.choices) else data
         if set(names["metrics"] or [""]).isdisjoint(last.names["metrics"] or [""]):
             self._forget(_VALUE_OPTIONS, last.choices)
         elif all_replaced:

@@ -4,12 +4,15 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from tacostat.readers import ReadOptions
 from tacostat.results import Results
 from tacostat.service.fields import Fields
 from tacostat.web.pages.scopes import LEFT_OUT
 from tacostat.web.pages.state import LastRead, Values
 
 RENAMES = {"algorithms": "rename", "problems": "rename_problem", "metrics": "rename_metric"}
+LAYOUT_OPTIONS = tuple(name for name in ReadOptions.model_fields if name not in RENAMES.values())
+"""The reading options that give no new names."""
 PICKS = {
     "algorithms": (LEFT_OUT["algorithms"], "control", "similar"),
     "problems": (LEFT_OUT["problems"],),

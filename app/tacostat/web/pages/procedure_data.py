@@ -6,16 +6,14 @@ from typing import Any
 
 from tacostat.errors import InputError
 from tacostat.procedures.declaration import Procedure
-from tacostat.readers import ReadOptions, Upload
+from tacostat.readers import Upload
 from tacostat.readers.vocabulary import role_of
 from tacostat.service.columns import Sheet
-from tacostat.service.context import Context
 from tacostat.service.testing import sheet_for
 from tacostat.service.testing_requests import SingleTestRequest
 from tacostat.service.typed_table import Block, has_header, has_words
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import Inputs
-from tacostat.web.pages.names import RENAMES, applicable_renames
+from tacostat.web.pages.names import LAYOUT_OPTIONS, applicable_renames
+from tacostat.web.pages.post import Post
 from tacostat.web.pages.scopes import TYPED_BOXES, chosen_source
 from tacostat.web.pages.sources import Sources
 from tacostat.web.pages.state import Values
@@ -24,11 +22,9 @@ _PLAIN = {"columns": ["plain"]}
 
 
 class ProcedureData(Sources):
-    def __init__(
-        self, test: Procedure[Any], inputs: Inputs, choices: Choices, context: Context, account_id: int | None
-    ) -> None:
-        self._test, self._source = test, chosen_source(choices.state)
-        super().__init__(inputs, choices, context, account_id, on_benchmark=self._source == "benchmark")
+    def __init__(self, test: Procedure[Any], post: Post) -> None:
+        super().__init__(post)
+        self._test, self._source = test, chosen_source(post.choices.state)
         self.boxes = dict(zip(test.request.inputs(), TYPED_BOXES, strict=False))
         """The box for typed numbers of each input."""
         self.table_box = ""
@@ -70,8 +66,7 @@ class ProcedureData(Sources):
         return self._read(uploads, fields | chosen) if chosen else sheet
 
     def _read(self, uploads: Sequence[Upload], fields: Values) -> Sheet:
-        unrenamed = (name for name in ReadOptions.model_fields if name not in RENAMES.values())
-        fields = {name: self.choices[name] for name in ("columns", "paired", *unrenamed)} | fields
+        fields = {name: self.choices[name] for name in ("columns", "paired", *LAYOUT_OPTIONS)} | fields
         if gathered := self.gathered:
             return sheet_for(SingleTestRequest.parse(self._test, fields), self._context, lambda _: gathered)
         try:

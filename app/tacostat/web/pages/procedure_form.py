@@ -11,7 +11,6 @@ from tacostat.procedures.inputs import completed_picks, example_request
 from tacostat.procedures.requests import Shape
 from tacostat.readers import ReadOptions
 from tacostat.service.columns import ColumnOptions, Sheet
-from tacostat.service.context import Context
 from tacostat.service.fields import Option, describe
 from tacostat.service.testing import answer_sheet, answer_typed
 from tacostat.service.testing_requests import (
@@ -21,10 +20,9 @@ from tacostat.service.testing_requests import (
     typed_options,
     wording_options,
 )
-from tacostat.web.pages.choices import Choices
 from tacostat.web.pages.controls import Control, benchmark_controls
-from tacostat.web.pages.inputs import Inputs
-from tacostat.web.pages.names import RENAMES
+from tacostat.web.pages.names import LAYOUT_OPTIONS
+from tacostat.web.pages.post import Post
 from tacostat.web.pages.procedure_data import ProcedureData
 from tacostat.web.pages.scopes import OF_RESULTS, chosen_source, chosen_test
 from tacostat.web.pages.state import Values
@@ -48,8 +46,8 @@ class InputControl:
 class ProcedureForm:
     """Makes a test step by step and keeps each step's result, so the page can show all that came before an error."""
 
-    def __init__(self, inputs: Inputs, choices: Choices, context: Context, account_id: int | None) -> None:
-        self.choices = choices
+    def __init__(self, post: Post) -> None:
+        self.choices = choices = post.choices
         self.test, self.source = chosen_test(choices.state), chosen_source(choices.state)
         choices["test"] = [self.test.id]
         self._shapes = self.test.request.inputs()
@@ -60,7 +58,7 @@ class ProcedureForm:
             for name, values in example_fields(self.test).items():
                 choices[name] = values
         self.complaints = check_options(choices, [option for option in self._options if not option.picks])
-        self.data = ProcedureData(self.test, inputs, choices, context, account_id)
+        self.data = ProcedureData(self.test, post)
         self.sheet: Sheet | None = None
         self.picks: Values = {}
 
@@ -108,8 +106,7 @@ class ProcedureForm:
 
     @property
     def reading_controls(self) -> list[Control]:
-        options = (option for option in describe(ReadOptions) if option.name not in RENAMES.values())
-        controls = [Control(option, self.choices[option.name]) for option in options]
+        controls = [Control(o, self.choices[o.name]) for o in describe(ReadOptions) if o.name in LAYOUT_OPTIONS]
         return controls + benchmark_controls(self.data, of_uploads=True)
 
     def option_controls(self, *, folded: bool) -> list[Control]:

@@ -2,43 +2,26 @@
 
 from functools import partial
 
-from fastapi import APIRouter, Request, Response
-from starlette.datastructures import FormData
+from fastapi import Response
 
 from tacostat.errors import InputError
 from tacostat.procedures import procedure_families
 from tacostat.procedures.answer import Answer, general_hypotheses
 from tacostat.procedures.reporting import as_report
 from tacostat.render import Download, OutputOptions, render
-from tacostat.service.context import Context
 from tacostat.service.fields import Fields, parse
 from tacostat.service.testing import download_answer
 from tacostat.service.typed_table import ARRANGEMENTS
-from tacostat.store import Account
-from tacostat.web.auth import OptionalAccount
-from tacostat.web.dependencies import AppContext, PostedForm
 from tacostat.web.errors import download_or_page
+from tacostat.web.pages.post import REFUSALS, Post, Refusal
 from tacostat.web.pages.presenting import present
 from tacostat.web.pages.procedure_form import NO_COLUMN, ProcedureForm
-from tacostat.web.pages.responding import REFUSALS, Post, Refusal, respond
-
-router = APIRouter(include_in_schema=False)
 
 _LATEX_CELLS_SHOWN = 300
 
 
-@router.get("/tests")
-async def open_page(request: Request, account: OptionalAccount, context: AppContext) -> Response:
-    return await post_form(request, FormData(), account, context)
-
-
-@router.post("/tests")
-async def post_form(request: Request, form: PostedForm, account: OptionalAccount, context: AppContext) -> Response:
-    return await respond(request, "tests", form, partial(_answer, account, context))
-
-
-def _answer(account: Account | None, context: Context, post: Post) -> Response:
-    form = ProcedureForm(post.inputs, post.choices, context, account.id if account else None)
+def answer_test(post: Post) -> Response:
+    form = ProcedureForm(post)
     if not post.output:
         return _page(post, form)
     return download_or_page(post.request, partial(_download, form, post.output), partial(_page, post, form))

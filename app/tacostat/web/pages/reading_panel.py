@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from propcache.api import cached_property
 
 from tacostat.analyses.direction import directions_of
-from tacostat.readers import Plan, ReadOptions, UnclearError
+from tacostat.readers import Plan, UnclearError
 from tacostat.results import Direction
 from tacostat.service.inspection import Inspection, inspect
 from tacostat.web.pages.controls import MOST_NAMES
-from tacostat.web.pages.names import RENAMES, NameRow, kept_names
+from tacostat.web.pages.names import LAYOUT_OPTIONS, RENAMES, NameRow, kept_names
 from tacostat.web.pages.scopes import LEFT_OUT
 from tacostat.web.pages.workspace import Workspace
 
@@ -50,9 +50,7 @@ class ReadingPanel:
 def reading_panel(workspace: Workspace, error: Exception | None) -> ReadingPanel:
     made = error.plan if isinstance(error, UnclearError) else workspace.as_read and workspace.as_read.plan
     plan = made if isinstance(made, Plan) else None
-    corrections = [
-        name for name in ReadOptions.model_fields if workspace.choices[name] and name not in RENAMES.values()
-    ]
+    corrections = [name for name in LAYOUT_OPTIONS if workspace.choices[name]]
     lists = [NameList(kind, rename, LEFT_OUT.get(kind), workspace.rows(kind)) for kind, rename in RENAMES.items()]
     lists = [names for names in lists if names.rows and (names.kind != "problems" or len(names.rows) <= MOST_NAMES)]
     results, data = workspace.results, workspace.data

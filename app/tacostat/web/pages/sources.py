@@ -1,6 +1,6 @@
 """The results that a page's choices name: its files, the ticked saved results and the ticked stored algorithms."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal
@@ -8,19 +8,17 @@ from typing import Literal
 from tacostat.errors import UnavailableError
 from tacostat.readers import ReadOptions, UnclearError, read, rename
 from tacostat.results import Results
-from tacostat.service.context import Context
 from tacostat.service.fields import parse
 from tacostat.service.gathering import Gathered, gather
 from tacostat.service.requests import DataRequest, SourceOptions
 from tacostat.service.saved import list_saved
 from tacostat.store import SavedResult
-from tacostat.web.pages.choices import Choices
 from tacostat.web.pages.data_changes import DataChanges
 from tacostat.web.pages.examples import example_upload
-from tacostat.web.pages.inputs import Inputs
-from tacostat.web.pages.names import RENAMES, applicable_renames, names_in
+from tacostat.web.pages.names import LAYOUT_OPTIONS, applicable_renames, names_in
+from tacostat.web.pages.post import Post
 from tacostat.web.pages.rivals import Rivals
-from tacostat.web.pages.snapshots import Snapshot, take_snapshot
+from tacostat.web.pages.snapshots import take_snapshot
 from tacostat.web.pages.state import Values
 from tacostat.work_budget import OverdueError
 
@@ -33,21 +31,13 @@ SLICES = ("metric", "dimension", "milestone")
 class Sources:
     """Gathers the results step by step and keeps each step's result, so the page can show all before an error."""
 
-    def __init__(
-        self,
-        inputs: Inputs,
-        choices: Choices,
-        context: Context,
-        account_id: int | None,
-        snapshot: Snapshot | None = None,
-        *,
-        on_benchmark: bool,
-    ) -> None:
-        self._snapshot = snapshot
+    def __init__(self, post: Post) -> None:
+        self._snapshot, self._context, self._account_id = post.snapshot, post.context, post.account_id
         self._read_with: tuple[Values, str] | None = None
-        self.inputs, self.choices, self._context, self._account_id = inputs, choices, context, account_id
-        self.rivals = Rivals.open(choices, context) if on_benchmark else None
-        self.uploads = inputs.uploads(choices.first("cells"))
+        self.inputs = post.inputs
+        self.choices = choices = post.choices
+        self.rivals = Rivals.open(choices, post.context) if choices.uses("benchmark") else None
+        self.uploads = post.inputs.uploads(choices.first("cells"))
         if self.uploads:
             choices["example"] = []
         elif example := choices.first("example"):
@@ -113,7 +103,7 @@ class Sources:
         return [saved_id for saved_id in ticked if any(result.id == saved_id for result in self.saved)]
 
     def _read_uploads(self) -> Results:
-        fields = self._chosen(list(ReadOptions.model_fields), but=RENAMES.values())
+        fields = self._chosen(LAYOUT_OPTIONS)
         self._read_with = fields, self.choices.first("cells")
         if self._snapshot:
             return self._snapshot.results(*self._read_with)
@@ -129,11 +119,10 @@ class Sources:
 
     def _source_fields(self) -> Values:
         """Collect the options that say what is compared."""
-        fields = self._chosen([*ReadOptions.model_fields, *SourceOptions.model_fields, *SLICES], RENAMES.values())
+        fields = self._chosen([*LAYOUT_OPTIONS, *SourceOptions.model_fields, *SLICES])
         fields |= applicable_renames(self.choices.active, names_in(self.as_read))
         fields |= {"saved": self._ticked_saved, "stored": self.rivals.compared if self.rivals else []}
         return {name: values for name, values in fields.items() if values}
 
-    def _chosen(self, names: Iterable[str], but: Collection[str] = ()) -> Values:
-        usable = (name for name in names if name not in but and name not in self.complaints)
-        return {name: self.choices[name] for name in usable if self.choices[name]}
+    def _chosen(self, names: Iterable[str]) -> Values:
+        return {name: self.choices[name] for name in names if self.choices[name] and name not in self.complaints}

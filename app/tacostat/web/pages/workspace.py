@@ -4,16 +4,13 @@ from tacostat.document import Report
 from tacostat.errors import InputError
 from tacostat.readers import ReadOptions
 from tacostat.render import Download
-from tacostat.service.context import Context
 from tacostat.service.fields import Fields, Option, describe
 from tacostat.service.reporting import export_report, run_report
 from tacostat.service.requests import ReportRequest, SourceOptions
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import Inputs
 from tacostat.web.pages.names import NameRow, name_rows, names_in
+from tacostat.web.pages.post import Post
 from tacostat.web.pages.report_fields import expand_choices, report_fields
 from tacostat.web.pages.scopes import chosen_report
-from tacostat.web.pages.snapshots import Snapshot
 from tacostat.web.pages.sources import SLICES, Sources
 from tacostat.web.pages.state import Values
 from tacostat.web.pages.validation import check_options
@@ -22,17 +19,10 @@ from tacostat.web.pages.validation import check_options
 class Workspace(Sources):
     """Makes a report step by step and keeps each step's result, so the page can show all that came before an error."""
 
-    def __init__(
-        self,
-        inputs: Inputs,
-        choices: Choices,
-        context: Context,
-        account_id: int | None,
-        snapshot: Snapshot | None = None,
-    ) -> None:
-        super().__init__(inputs, choices, context, account_id, snapshot, on_benchmark=choices.state.page == "benchmark")
-        self.report_type = chosen_report(choices.state)
-        self.complaints = check_options(choices, self.options)
+    def __init__(self, post: Post) -> None:
+        super().__init__(post)
+        self.report_type = chosen_report(self.choices.state)
+        self.complaints = check_options(self.choices, self.options)
         self.waiting: Values = {}
         self.request: ReportRequest | None = None
 
