@@ -7,6 +7,7 @@ from scipy import stats
 
 from tacostat import compare, run_test
 from tests.procedures.asking import ask
+from tests.support import ROOT
 
 # Eleven of fifteen coin tosses fell on one side, which happens in one experiment of eight.
 WIDE = [88.1234567, 90.3, 91.7, 93.2, 94.4, 95.9, 96.4, 97.3, 97.7, 98.1, 98.8, 104.9, 106.5, 113.4, 116.2]
@@ -138,3 +139,9 @@ def test_one_failure_of_the_rival_does_not_end_the_check(test):
     found = run_test(test, frame, missing="worst").to_dict()
     assert any("failed" in note for note in found["notes"])
     assert (found["claims"], [lead["depends_on"] for lead in found["withheld"]]) == ([], ["spreads"])
+
+
+def test_a_lead_that_the_reports_claim_across_problems_is_not_withheld_for_spreads():
+    file = ROOT / "tests/data/verdicts/rival-with-gaps.csv"
+    found = run_test("kolmogorov-smirnov-two-sample", file, x="New", y="Old", direction="min")
+    assert ([claim["better"] for claim in found.claims], found.withheld) == (["Old"], [])

@@ -155,11 +155,13 @@ def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answ
     request, names, alpha = answer.request, selection.comparison.algorithms, answer.two_sided_alpha
     tests = _ReportTests.of(selection, alpha, getattr(request, "rho", None), "classic" if answer.is_classic else "auto")
     claims = [replace(claim, scope=selection.comparison.scope, problem=selection.source.problem) for claim in claims]
-    of_spreads = spread_doubts(answer, claims, selection.columns)
-    doubts = {claim: _doubt(claim, answer, selection, tests) or of_spreads[claim] for claim in claims}
     control = getattr(request, "control", None)
     adjusted = tests.adjusted(None if control is None else names.index(selection.names[control]))
     theirs = [(names[a], names[b]) for a, b in np.argwhere(is_significant(adjusted, answer.context.alpha)).tolist()]
+    of_spreads = spread_doubts(answer, claims, selection.columns)
+    # What the reports claim has passed their own checks, which pair the rows where those are problems.
+    of_spreads |= {claim: None for claim in claims if (claim.better, claim.worse) in theirs}
+    doubts = {claim: _doubt(claim, answer, selection, tests) or of_spreads[claim] for claim in claims}
     ours, after = [(claim.better, claim.worse) for claim, doubt in doubts.items() if not doubt], []
     if further := [pair for pair in theirs if pair not in ours]:
         evidence = f" ({p_equals(float(adjusted.min()), answer.context.precision)})" * (len(names) == 2)
