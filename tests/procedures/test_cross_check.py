@@ -148,3 +148,10 @@ def test_a_crash_is_the_worst_result():
     table = "instance,solver,runtime,status\n" + "".join(f"i{i},A,{50 + i},ok\ni{i},B,1,crash\n" for i in range(6))
     found = on_file("sign", table)
     assert (winners(found), found.values["p_value"]) == (["A"], 2 * 0.5**6)
+
+
+def test_one_value_that_may_be_a_mean_wins_no_claim_against_runs():
+    table = long_table({"Lone": [1], "Many": range(2, 53)}, row="run")
+    found = on_file("mann-whitney", table, direction="min", tolerance="0")
+    assert (found.values["p_value"], winners(found)) == (pytest.approx(2 / 52), [])
+    assert found.conclusion.startswith("No claim is made. One value, as of Lone, may be a mean")

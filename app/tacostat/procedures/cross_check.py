@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -97,7 +98,20 @@ def cross_checked(answer: Answer, selection: Selection | None = None) -> Answer:
             return _with_claims(_unmarked(answer, claims or []), [], before=f"No claim is made. {shared} {remedy}")
         answer = replace(answer, notes=(f"{shared} {remedy}", *answer.notes))
         return answer if claims is None else _with_claims(answer, [])
+    if claims and (single := _without_runs(selection, claims)):
+        reason = (
+            f"One value, as of {listing(single, limit=_PAIRS_NAMED)}, may be a mean, and cannot be tested as a run."
+        )
+        remedy = "Give the runs, or use a test across problems."
+        return _with_claims(_unmarked(answer, claims), [], before=f"No claim is made. {reason} {remedy}")
     return _overall(answer, selection) if claims is None else _of_pairs(answer, selection, claims)
+
+
+def _without_runs(selection: Selection, claims: Sequence[Claim]) -> list[str]:
+    """List the algorithms of these claims that the reports leave out of a problem's tests, for having one value."""
+    comparison, claimed = selection.comparison, {name for claim in claims for name in (claim.better, claim.worse)}
+    single = compress(comparison.algorithms, ~comparison.has_runs) if selection.source.problem else ()
+    return [name for name in single if name in claimed]
 
 
 def _with_claims(
