@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import Literal
+
+from propcache.api import cached_property
 
 from tacostat.errors import UnavailableError
 from tacostat.readers import ReadOptions, UnclearError, read, rename
