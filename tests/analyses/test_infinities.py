@@ -67,3 +67,17 @@ def test_one_infinite_step_of_a_long_log_is_found(tmp_path):
         tacostat.compare(paths, "mean", direction="max")
     report = tacostat.compare(paths, "mean", direction="max", bad_cells="missing", milestone="last")
     assert report.table("mean").loc["maze", "A"] == pytest.approx(500 + 3000 * 3 + np.sin(3000))
+
+
+def test_a_single_test_of_ranks_takes_an_infinite_cost_as_the_reports_do():
+    # B loses seven problems by a little, and wins the one with the top rank, 8: 25 of the 256 sums are at most 8.
+    found = tacostat.run_test("wilcoxon-signed-rank", scores(np.inf), direction="min")
+    assert found.p_value == pytest.approx(2 * 25 / 256)
+    with pytest.raises(tacostat.InputError, match="use a test of ranks"):
+        tacostat.run_test("paired-t", scores(np.inf), direction="min")
+
+
+def test_a_single_test_follows_the_answer():
+    options = {"direction": "max", "x": "A", "y": "B"}
+    assert tacostat.run_test("sign", scores(np.inf), bad_cells="failed", **options).p_value == pytest.approx(2 / 256)
+    assert tacostat.run_test("sign", scores(np.inf), bad_cells="missing", **options).p_value == pytest.approx(2 / 128)

@@ -127,3 +127,25 @@ def test_stored_algorithms_need_their_benchmark(data):
 def test_a_wrong_direction_is_quoted_as_it_was_given():
     with pytest.raises(tacostat.InputError, match='direction cannot be "up"'):
         tacostat.run_test("mann-whitney", x=[1, 2], y=[3, 4], direction="up")
+
+
+def test_a_column_that_numbers_the_rows_is_no_sample_unless_it_is_picked():
+    time, error = np.random.default_rng(3).random((2, 12))
+    runs = pd.DataFrame({"seed": np.arange(12), "time": time, "error": error})
+    assert tacostat.run_test("spearman", runs).p_value == tacostat.run_test("spearman", x=time, y=error).p_value
+    assert tacostat.run_test("shapiro-wilk", runs[["seed", "error"]]).statistic == pytest.approx(
+        stats.shapiro(error)[0]
+    )
+    picked = tacostat.run_test("spearman", runs, x="seed", y="error")
+    assert picked.statistic == pytest.approx(stats.spearmanr(np.arange(12), error)[0])
+    with pytest.raises(tacostat.InputError, match="unless you pick it: seed"):
+        tacostat.run_test("mann-whitney", runs[["seed", "error"]])
+
+
+def test_one_algorithms_problems_are_not_compared_as_algorithms_without_a_question():
+    log = pd.DataFrame(np.random.default_rng(4).random((6, 3)), columns=["F1", "F2", "F3"])
+    log.insert(0, "milestone", [1, 5, 10, 20, 50, 100])
+    with pytest.raises(tacostat.InputError, match="one algorithm's results") as caught:
+        tacostat.run_test("dunn", log)
+    answered = tacostat.run_test("dunn", log, **caught.value.questions[0].choices[0].options)
+    assert len(answered.mean_ranks) == 3

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from propcache.api import cached_property
@@ -99,18 +100,23 @@ class Selection:
         return overlap_of(self.study, self.comparison, self.rules.test_share).rho, self.study.notes[known:]
 
     def failed_as_worst(self, *, by_rank: bool) -> tuple[Columns, list[str]]:
-        """Give columns in which failed runs are the worst results, and a note; nothing where no run failed."""
+        """Give columns with finite stand-ins for failed runs and infinite results, and a note; nothing if none are."""
         cube = self.comparison.cube
         failing = [name for name, failed in zip(cube.algorithms, cube.failed, strict=True) if failed.any()]
-        if not failing:
-            return {}, []
-        who = f"Some runs of {listing(failing, limit=10)} failed"
+        infinite = list(compress(cube.algorithms, np.isinf(cube.values).any(axis=(1, 2))))
+        if not infinite:
+            # The user may have said that infinite results are missing runs.
+            said = self.study.notes[len(self.source.results.notes) :]
+            return (self.columns, said) if self.source.results.infinities else ({}, [])
+        note = f"Some results of {listing(infinite, limit=10)} are infinite, and rank beyond all others."
+        if failing:
+            note = f"Some runs of {listing(failing, limit=10)} failed, and count as the worst possible result."
         if not by_rank:
-            raise InputError(f"{who}. They count as the worst result and have no value, so use a test of ranks.")
+            raise InputError(f"{note} They have no size, so use a test of ranks.")
         if self.direction is None:
             raise self.source.ask_for_direction()
         values = _finite(np.array([*self.columns.values()]))
-        return dict(zip(cube.algorithms, values, strict=True)), [f"{who}, and count as the worst possible result."]
+        return dict(zip(cube.algorithms, values, strict=True)), [note]
 
 
 def _finite(values: Floats) -> Floats:

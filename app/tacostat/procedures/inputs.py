@@ -26,16 +26,20 @@ class Inputs:
         return [heading for picked in self.names.values() for heading in picked]
 
 
-def completed_picks(model: type[Request], headings: Sequence[str], picks: Names) -> dict[str, list[str]]:
+def completed_picks(
+    model: type[Request], headings: Sequence[str], picks: Names, labels: Sequence[str] = ()
+) -> dict[str, list[str]]:
     """Choose columns for every input.
 
-    Inputs with no pick share out the remaining columns in order. An optional one stays empty if any is picked.
+    Inputs with no pick share out the remaining columns in order, except the `labels` of rows. An optional one stays
+    empty if any is picked.
     """
     shapes = model.inputs()
     taken = {heading for picked in picks.values() for heading in picked}
     if unknown := taken.difference(headings):
         raise InputError(unknown_name("numeric column", min(unknown), headings))
-    free = [heading for heading in headings if heading not in taken]
+    # A table of counts has whole numbers under any heading.
+    free = [heading for heading in headings if heading not in taken and (heading not in labels or "table" in shapes)]
     completed = {name: list(picks.get(name, ())) for name in shapes}
     waiting = [name for name in shapes if not completed[name] and (model.model_fields[name].is_required() or not taken)]
     for index, name in enumerate(waiting):
@@ -44,12 +48,17 @@ def completed_picks(model: type[Request], headings: Sequence[str], picks: Names)
     return completed
 
 
-def from_columns(model: type[Request], columns: Columns, picks: Names, paired: object = None) -> Inputs:
+def from_columns(
+    model: type[Request], columns: Columns, picks: Names, paired: object = None, labels: Sequence[str] = ()
+) -> Inputs:
     """Take a test's inputs from columns. An empty cell is left out, with its row if rows belong together."""
     shapes = model.inputs()
-    names = {name: picked for name, picked in completed_picks(model, list(columns), picks).items() if picked}
+    names = {name: picked for name, picked in completed_picks(model, list(columns), picks, labels).items() if picked}
+    unused = [label for label in labels if not any(label in picked for picked in names.values())]
+    passed_over = [f"Not taken for results unless you pick it: {listing(unused)}."] if unused else []
     for name, shape in shapes.items():
-        _check_picks(name, shape == "list", names.get(name, []), model.model_fields[name].is_required())
+        if fault := _fault_of(name, shape == "list", names.get(name, []), model.model_fields[name].is_required()):
+            raise InputError(" ".join([fault, *passed_over]))
     used = {heading: np.asarray(columns[heading], np.float64) for picked in names.values() for heading in picked}
     kept, notes = _complete_rows(used, model.takes_gaps) if model.is_aligned(paired) else _each_alone(used)
     values: dict[str, Any] = {}
@@ -60,7 +69,7 @@ def from_columns(model: type[Request], columns: Columns, picks: Names, paired: o
             values[name] = (np.where(np.isnan(rows), np.array(None), rows) if model.takes_gaps else rows).tolist()
         else:
             values[name] = [array.tolist() for array in arrays] if shapes[name] == "groups" else arrays[0].tolist()
-    return Inputs(values, names, notes)
+    return Inputs(values, names, [*notes, *passed_over])
 
 
 def example_request(declared: Procedure[Any]) -> dict[str, Any]:
@@ -77,14 +86,16 @@ def _as_typed(value: Any) -> Any:
     return int(value) if value is not None and value.is_integer() else value
 
 
-def _check_picks(name: str, single: bool, picked: Sequence[str], required: bool) -> None:
+def _fault_of(name: str, single: bool, picked: Sequence[str], required: bool) -> str | None:
+    """Say what is wrong with the columns picked for an input, if anything."""
     count = len(picked)
     if len(set(picked)) < count:
-        raise InputError(f"{name} names a column twice.")
+        return f"{name} names a column twice."
     if single and count > 1:
-        raise InputError(f"{name} takes one column, and {count} are chosen.")
+        return f"{name} takes one column, and {count} are chosen."
     if required and count < (1 if single else 2):
-        raise InputError(f"{name} needs {'a column' if single else 'at least 2 columns'} of numbers, and has {count}.")
+        return f"{name} needs {'a column' if single else 'at least 2 columns'} of numbers, and has {count}."
+    return None
 
 
 def _complete_rows(columns: Mapping[str, Floats], takes_gaps: bool) -> tuple[dict[str, Floats], list[str]]:

@@ -1,6 +1,7 @@
 """A plain table's columns of numbers, for a single test."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from tacostat.errors import InputError
 from tacostat.readers.cells import NUMBER, WORD
 from tacostat.readers.contents import open_uploads
 from tacostat.readers.infer.cell_checks import check_cells
-from tacostat.readers.infer.draft import Facet, Surroundings
+from tacostat.readers.infer.draft import RUN_ROLES, Facet, Surroundings, is_whole
 from tacostat.readers.infer.stated import Stated
 from tacostat.readers.infer.steps import new_draft
 from tacostat.readers.limits import require_within
@@ -16,7 +17,17 @@ from tacostat.readers.messages import quoted
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.stacks import stacks_of
 from tacostat.readers.upload import Upload
+from tacostat.readers.vocabulary import role_of
 from tacostat.settings import Settings
+
+
+def numbers_rows(header: str, values: Iterable[float | None]) -> bool:
+    """Tell whether a column holds the rows' run, fold, dimension or milestone, or their index."""
+    is_index = header.strip().casefold() in ("index", "idx", "id")
+    role = role_of(header)
+    return role == "milestone" or (
+        (is_index or role in (*RUN_ROLES, "dimension")) and is_whole(np.array(list(values), dtype=np.float64))
+    )
 
 
 def read_columns(upload: Upload, options: ReadOptions, settings: Settings) -> dict[str, list[float | None]]:

@@ -9,12 +9,15 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tacostat.analyses.runs.resampling import CAUTIOUS_SHARE
 from tacostat.document import Scope
-from tacostat.errors import Choice, InputError, TooLargeError, unknown_name
+from tacostat.document.prose import listing
+from tacostat.errors import Choice, InputError, Question, TooLargeError, unknown_name
 from tacostat.procedures.examples import Columns
 from tacostat.procedures.from_results import ResultsSource
+from tacostat.readers.columns import numbers_rows
 from tacostat.results import Cube, Results, Slice, problem_name
 
 ALL_PROBLEMS = "all"
+_PLAIN = Choice("Take the columns as they stand", {"columns": "plain"})
 
 Name = TypeVar("Name", str, int)
 
@@ -49,6 +52,11 @@ class Sheet:
     def metric(self) -> str | None:
         return self.source.part.metric if self.source else None
 
+    @property
+    def labels(self) -> list[str]:
+        """The plain columns that only number the rows, such as `seed`. A test takes them only if they are picked."""
+        return [] if self.source else [name for name, values in self.columns.items() if numbers_rows(name, values)]
+
 
 def read_sheet(
     options: ColumnOptions,
@@ -56,6 +64,7 @@ def read_sheet(
     as_table: Callable[[], Columns] | None,
     *,
     wants_runs: bool,
+    names_winners: bool = False,
     picked: Collection[str] = (),
 ) -> Sheet:
     """Give a column for each algorithm of a file of results, and any other file's columns as they stand.
@@ -72,31 +81,47 @@ def read_sheet(
     def picks_headings() -> bool:
         return bool(picked) and set(picked) <= table().keys()
 
-    results = _comparison(as_results, picks_headings) if options.columns == "auto" else None
-    if results is not None and (set(picked) <= set(results.algorithms) or not picks_headings()):
-        return _by_algorithm(results, options, wants_runs)
+    results = _results(as_results, picks_headings) if options.columns == "auto" else None
+    if results is not None and _is_comparison(results):
+        if set(picked) <= set(results.algorithms) or not picks_headings():
+            return _by_algorithm(results, options, wants_runs)
+    elif results is not None and names_winners and not picked and len(results.algorithms) == 1:
+        _require_no_problems(table(), results)
     unused = [name for name, value in options if name != "columns" and value is not None]
     return Sheet(table(), [f"The option {name} was ignored: the columns were taken as they stand." for name in unused])
 
 
-def _comparison(as_results: Callable[[], Results], picks_headings: Callable[[], bool]) -> Results | None:
-    """Read the file as results, if it holds several algorithms with several values each.
+def _results(as_results: Callable[[], Results], picks_headings: Callable[[], bool]) -> Results | None:
+    """Read the file as results, if it can be.
 
     A question on how to read it is passed on, with the plain columns as one more answer, unless those are picked.
     """
     try:
-        results = as_results()
+        return as_results()
     except TooLargeError:
         raise
     except InputError as error:
         if not error.questions or picks_headings():
             return None
-        plain = Choice("Take the columns as they stand", {"columns": "plain"})
         first, *others = error.questions
         message = f"{error} Or set columns to plain, to test the columns as they stand."
-        raise InputError(message, [replace(first, choices=[*first.choices, plain]), *others]) from None
-    values_each = len(results.values) / (len(results.algorithms) * len(results.slices))
-    return results if len(results.algorithms) > 1 and values_each > 1 else None
+        raise InputError(message, [replace(first, choices=[*first.choices, _PLAIN]), *others]) from None
+
+
+def _is_comparison(results: Results) -> bool:
+    """Tell whether there are several algorithms, with several values each."""
+    return len(results.algorithms) > 1 and len(results.values) > len(results.algorithms) * len(results.slices)
+
+
+def _require_no_problems(columns: Columns, results: Results) -> None:
+    """Ask before one algorithm's problems are compared as if they were algorithms."""
+    if len(problems := [name for name in columns if problem_name(name) in results.problems]) > 1:
+        text = f"Are {listing(problems, limit=2)} the samples to compare?"
+        raise InputError(
+            "The file seems to hold one algorithm's results, with a column for each problem. Add another algorithm's "
+            "file, or set columns to plain to compare the columns as they stand.",
+            [Question(text, [_PLAIN])],
+        )
 
 
 def _by_algorithm(results: Results, options: ColumnOptions, wants_runs: bool) -> Sheet:

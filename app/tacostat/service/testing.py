@@ -41,6 +41,7 @@ def sheet_for(
         lambda: (gathered_for(data) if gathered_for else gather(data, context)).results,
         partial(read_columns, data.uploads[0], data.reading, context.settings) if is_one_table else None,
         wants_runs=model.of_one_problem or not model.is_aligned(request.paired),
+        names_winners="direction" in model.model_fields,
         picked=[heading for headings in request.inputs.values() for heading in headings],
     )
 
@@ -84,7 +85,7 @@ def answer_sheet(request: SingleTestRequest, sheet: Sheet) -> Answer:
     test, model, source, paired = request.test, request.test.request, sheet.source, request.paired
     if paired is None and source and source.problem is None and "paired" in model.model_fields:
         paired = True
-    inputs = from_columns(model, sheet.columns, request.inputs, paired)
+    inputs = from_columns(model, sheet.columns, request.inputs, paired, sheet.labels)
     if source is None:
         unused = request.rules.model_dump(exclude_defaults=True)
         ignored = [f"The option {name} was ignored: it applies to a file of results." for name in unused]

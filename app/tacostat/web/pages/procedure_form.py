@@ -169,10 +169,10 @@ class ProcedureForm:
         picks = {
             name: [heading for heading in headings if heading in sheet.columns] for name, headings in chosen.items()
         }
-        completed = completed_picks(self.test.request, list(sheet.columns), picks)
+        completed = completed_picks(self.test.request, list(sheet.columns), picks, sheet.labels)
         # An optional second column is used unless the user has said that there is none.
         if "y" in completed and not picks["y"]:
-            others = [heading for heading in sheet.columns if heading not in completed["x"]]
+            others = [heading for heading in sheet.columns if heading not in (*completed["x"], *sheet.labels)]
             completed["y"] = (
                 [] if chosen["y"] == [NO_COLUMN] and self._is_optional("y") else completed["y"] or others[:1]
             )
