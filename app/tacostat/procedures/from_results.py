@@ -103,7 +103,7 @@ class Selection:
         """Give columns with finite stand-ins for failed runs and infinite results, and a note; nothing if none are."""
         cube = self.comparison.cube
         failing = [name for name, failed in zip(cube.algorithms, cube.failed, strict=True) if failed.any()]
-        infinite = list(compress(cube.algorithms, np.isinf(cube.values).any(axis=(1, 2))))
+        infinite = list(compress(cube.algorithms, np.asarray(np.isinf(cube.values).any(axis=(1, 2)))))
         if not infinite:
             # The user may have said that infinite results are missing runs.
             said = self.study.notes[len(self.source.results.notes) :]
