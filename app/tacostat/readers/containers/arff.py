@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+import numpy as np
 
 from tacostat.readers.containers.building import GridBuilder
 from tacostat.readers.containers.encoding import decode
@@ -48,14 +49,13 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
         rows.append(row)
     if not rows:
         raise NoTableError(f"{file.path} is an ARFF file with no rows under @data.")
-    builder = GridBuilder(opening.allowance, file.path)
+    numbers.insert(0, numbers[0] - 1)
+    builder = GridBuilder(opening, file.path)
     columns = [
         builder.column(name, _typed(cells) if kind.lower().startswith(_NUMERIC) else cells)
         for name, kind, cells in zip(names, types, zip(*rows, strict=True), strict=True)
     ]
-    grid = builder.table(file.origin, columns)
-    grid.rows[:] = [numbers[0] - 1, *numbers]
-    return [replace(grid, decimal_marks=frozenset("."))]
+    return [builder.table(file.origin, columns, rows=np.array(numbers), decimal_marks=frozenset("."))]
 
 
 def split_row(line: str) -> list[str]:
@@ -77,7 +77,7 @@ def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _sparse_row(line: str, zeros: list[str]) -> list[str]:
-    """An attribute that is left out is 0, or its first nominal value."""
+    """Expand a sparse row. An attribute that is left out is 0, or its first nominal value."""
     stated = {int(index): _unquoted(value) for index, value in _SPARSE_CELL.findall(line)}
     return [stated.pop(index, zero) for index, zero in enumerate(zeros)] + list(stated.values())
 

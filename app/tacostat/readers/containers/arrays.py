@@ -17,7 +17,9 @@ from tacostat.readers.containers.nested import nested_tables
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.messages import NoTableError
 
-SIGNATURE = b"\x93NUMPY"
+
+def accepts(file: File, data: bytes) -> bool:
+    return data.startswith(npy.MAGIC_PREFIX)
 
 
 def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
@@ -42,13 +44,13 @@ def _array(data: bytes, path: str, opening: Opening) -> Any:
         read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
         with warnings.catch_warnings(action="ignore"):
             shape, fortran, dtype = read_header(stream)
-        if not dtype.hasobject and min(shape, default=0) >= 0:
+        if min(shape, default=0) < 0:
+            raise ValueError("NumPy would take a negative length for all the rest.")
+        if not dtype.hasobject:
             array = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
             array = array.reshape(shape, order="F" if fortran else "C")
     except (ValueError, TypeError, OverflowError, SyntaxError, tokenize.TokenError, RecursionError, MemoryError):
-        shape, dtype = (-1,), np.dtype(float)
-    if min(shape, default=0) < 0:
-        raise NoTableError(f"{path} is a NumPy array that is damaged or cut short.")
+        raise _damaged(path) from None
     if dtype.hasobject:
         raise NoTableError(
             f"{path} holds Python objects as a pickle, which can run code and is never opened. "
@@ -68,9 +70,12 @@ def _plain(array: Any, path: str) -> Any:
             return array.astype(np.float64) if array.ndim else float(array)
     if array.dtype.kind in "USM":
         try:
-            return (
-                np.strings.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array.astype(str)
-            ).tolist()
+            texts = np.strings.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array.astype(str)
+            return texts.tolist()
         except (ValueError, SystemError, OverflowError):
-            raise NoTableError(f"{path} is a NumPy array that is damaged or cut short.") from None
+            raise _damaged(path) from None
     raise NoTableError(f"{path} holds values of the type {array.dtype.name}, not real numbers.")
+
+
+def _damaged(path: str) -> NoTableError:
+    return NoTableError(f"{path} is a NumPy array that is damaged or cut short.")

@@ -9,8 +9,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Codes, Floats, Grid, Indices, KeyKind, Origin
-from tacostat.readers.limits import Allowance
+from tacostat.readers.containers.opening import Opening
 
 _STEPS = r"milestone|checkpoint|(?:time)?step|epoch|episode|iter|iteration|gen|generation|evaluation|eval|n?fe"
 _STEP = re.compile(rf"(?:.*[ _.-])?(?:{_STEPS})s?", re.I)
@@ -65,17 +66,16 @@ class _Codes(dict[str, int]):
 class GridBuilder:
     """Makes the columns of one file's tables, and stores each distinct text once."""
 
-    def __init__(self, allowance: Allowance, path: str) -> None:
-        self._allowance, self._path = allowance, path
+    def __init__(self, opening: Opening, path: str) -> None:
+        self._allowance, self.path = opening.allowance, path
         self._codes = _Codes()
-        self._texts = self._codes.texts
 
     def reserve(self, cells: int) -> None:
         """Call before making this many cells."""
-        self._allowance.count_cells(cells, self._path)
+        self._allowance.count_cells(cells, self.path)
 
     def column(self, header: str, values: Sequence[Any] | Floats, kind: KeyKind | None = None) -> Column:
-        """None is an empty cell. NaN keeps its name, since a file that says NaN differs from one that says nothing."""
+        """Make a column. None is an empty cell and NaN a text, since saying NaN differs from saying nothing."""
         self.reserve(len(values))
         codes = np.zeros(len(values), np.int32)
         types = {float} if isinstance(values, np.ndarray) else set(map(type, values))
@@ -95,10 +95,10 @@ class GridBuilder:
 
     def texts(self, column: Column, most: int) -> list[str]:
         """Some of a column's distinct texts."""
-        return [self._texts[code] for code in np.unique(column.codes)[:most].tolist() if code]
+        return [self._codes.texts[code] for code in np.unique(column.codes)[:most].tolist() if code]
 
-    def table(self, origin: Origin, columns: Sequence[Column], program: str = "") -> Grid:
-        """The columns under one header row. Those with a kind must come first."""
+    def table(self, origin: Origin, columns: Sequence[Column], **facts: Any) -> Grid:
+        """Put the columns under one header row. Those with a kind must come first. `facts` go to `Grid`."""
         header = [self._codes[column.header] for column in columns]
         numbers = np.full((len(columns[0].numbers) + 1, len(columns)), np.nan)
         codes = np.empty(numbers.shape, np.int32)
@@ -106,52 +106,58 @@ class GridBuilder:
         for index, column in enumerate(columns):
             numbers[1:, index], codes[1:, index] = column.numbers, column.codes
         keys = tuple(column.kind for column in columns if column.kind)
-        return self._grid(origin, numbers, codes, headed=True, keys=keys, format=program)
+        return self._grid(origin, numbers, codes, headed=True, keys=keys, **facts)
 
-    def cells(self, origin: Origin, rows: Sequence[Sequence[Any]], lines: Sequence[int] | None = None) -> Grid:
-        """Rows as a sheet would hold them, with any titles and headers among them. Short ones are padded."""
+    def cells(self, origin: Origin, rows: Sequence[Sequence[Any]], **facts: Any) -> Grid:
+        """Lay rows out as a sheet would, with any titles and headers among them. Short ones are padded."""
         width = max(1, *map(len, rows))
-        self._allowance.require_cells(width * len(rows), self._path)
+        self._allowance.require_cells(width * len(rows), self.path)
         flat = self.column("", [cell for row in rows for cell in (*row, *[""] * (width - len(row)))])
-        return self._grid(origin, flat.numbers.reshape(-1, width), flat.codes.reshape(-1, width), lines)
+        return self._grid(origin, flat.numbers.reshape(-1, width), flat.codes.reshape(-1, width), **facts)
 
     def matrix(self, origin: Origin, values: Floats) -> Grid:
         """A matrix with no header. A vector is one column."""
         flat, height = self.column("", values.astype(np.float64).ravel()), len(values)
         return self._grid(origin, flat.numbers.reshape(height, -1), flat.codes.reshape(height, -1))
 
-    def _grid(
-        self, origin: Origin, numbers: Floats, codes: Codes, lines: Sequence[int] | None = None, **facts: Any
-    ) -> Grid:
-        texts = self._texts.copy()
+    def _grid(self, origin: Origin, numbers: Floats, codes: Codes, **facts: Any) -> Grid:
+        texts = self._codes.texts.copy()
         used = np.zeros(len(texts), dtype=bool)
         used[0] = used[codes] = True
         if not used.all():
             texts = [texts[code] for code in np.flatnonzero(used).tolist()]
             codes = (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        rows = np.arange(1, len(numbers) + 1) if lines is None else np.array(lines, dtype=np.intp)
-        return Grid(origin=origin, numbers=numbers, codes=codes, texts=texts, rows=rows, **facts)
+        facts.setdefault("rows", np.arange(1, len(numbers) + 1))
+        return Grid(origin=origin, numbers=numbers, codes=codes, texts=texts, **facts)
 
 
 def _number(value: object) -> float:
-    """NaN for what is no number, and for a whole number too long for a float, which stays as it is spelt."""
+    """Give a cell's number, or NaN. A whole number too long for a float counts as a text, to keep its digits."""
     if isinstance(value, float) or (type(value) is int and abs(value) <= _LARGEST_EXACT):
         return value
     return math.nan
 
 
 def records_table(
-    origin: Origin,
-    labels: Sequence[dict[str, Any]],
-    values: Sequence[dict[str, Any]],
-    allowance: Allowance,
-    program: str,
+    origin: Origin, labels: Sequence[dict[str, Any]], values: Sequence[dict[str, Any]], opening: Opening, program: str
 ) -> Grid:
-    """One row for each run that a program recorded: its names and settings, then its results."""
-    builder = GridBuilder(allowance, origin.path)
-    columns = []
-    kinds: tuple[tuple[Sequence[dict[str, Any]], KeyKind | None], ...] = ((labels, "field"), (values, None))
-    for records, kind in kinds:
-        for name in dict.fromkeys(name for record in records for name in record):
-            columns.append(builder.column(name, [record.get(name) for record in records], kind))
-    return builder.table(origin, columns, program)
+    """Make a row for each run that a program recorded: its names and settings, then its results."""
+    builder = GridBuilder(opening, origin.path)
+
+    def columns(records: Sequence[dict[str, Any]], kind: KeyKind | None) -> list[Column]:
+        names = dict.fromkeys(name for record in records for name in record)
+        return [builder.column(name, [record.get(name) for record in records], kind) for name in names]
+
+    return builder.table(origin, columns(labels, "field") + columns(values, None), format=program)
+
+
+def titled_grids(tables: list[tuple[str, list[list[str]]]], file: File, opening: Opening) -> list[Grid]:
+    """Make a document's tables into grids. A lone table has its title above it, and several are named by theirs."""
+    grids, names = [], set()
+    for number, (title, rows) in enumerate(tables, 1):
+        name = title[:80].strip() if title and title[:80].strip() not in names else f"Table {number}"
+        names.add(name)
+        origin = file.table(name if len(tables) > 1 else None)
+        rows = [[title], *rows] if title and (len(tables) == 1 or name != title) else rows
+        grids.append(GridBuilder(opening, file.path).cells(origin, rows))
+    return grids

@@ -1,7 +1,7 @@
 """A rectangle of cells, as every container gives it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -76,3 +76,10 @@ class Grid:
     """The rows that were left out for being hidden. They leave gaps in `rows` that are no empty rows."""
     in_memory: bool = False
     """It was given as a Python object, not as a file."""
+
+    def take(self, rows: slice | Mask) -> Self:
+        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows], rows=self.rows[rows])
+
+    def texts_at(self, row: int | slice, column: int | slice = slice(None)) -> list[str]:
+        """List the texts of one row or one column, with "" for a number."""
+        return [self.texts[code] for code in self.codes[row, column].tolist()]

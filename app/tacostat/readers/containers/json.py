@@ -4,13 +4,12 @@ import json
 import re
 from typing import Any
 
-from tacostat.errors import TooLargeError
 from tacostat.readers.containers.encoding import decode
 from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Grid
-from tacostat.readers.containers.nested import nested_tables
+from tacostat.readers.containers.nested import nested_tables, too_deep
 from tacostat.readers.containers.opening import Opening
-from tacostat.readers.limits import DEEPEST_NESTING, require_within
+from tacostat.readers.limits import require_within
 from tacostat.readers.messages import NoTableError
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\["\]]|\[[-+\d.eE\s]+,[-+\d.eE\s,]*(\]\s*)?$)')
@@ -21,14 +20,14 @@ _ITEMS_PER_VALUE = 2
 
 
 def accepts(file: File, head: str) -> bool:
-    """JSON under a comment or a code fence is accepted too, to be refused by name rather than read as a log."""
+    """Recognise JSON, even under a comment or a code fence, so that it is refused rather than read as a log."""
     head = _PREAMBLE.sub("", head)
     named = file.suffix in (".json", ".jsonl", ".ndjson") and head.lstrip().startswith(("[", "{"))
     return named or _START.match(head) is not None
 
 
 def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
-    return nested_tables(_untangled(parse(file, data, opening)), file, opening)
+    return nested_tables(_as_records(parse(file, data, opening)), file, opening)
 
 
 def parse(file: File, data: bytes, opening: Opening) -> Any:
@@ -48,16 +47,14 @@ def parse(file: File, data: bytes, opening: Opening) -> Any:
             f"{file.path} is not valid JSON at line {error.lineno}, column {error.colno}: {fault}."
         ) from None
     except RecursionError:
-        raise TooLargeError(
-            f"{file.path} is nested more than {DEEPEST_NESTING} levels deep, which is the limit."
-        ) from None
+        raise too_deep(file.path) from None
     except ValueError:
         raise NoTableError(f"{file.path} holds a number with thousands of digits.") from None
     return values[0] if len(values) == 1 else values
 
 
-def _untangled(tree: Any) -> Any:
-    """The tables that pandas and Weights & Biases write as JSON, as lists of records."""
+def _as_records(tree: Any) -> Any:
+    """Rewrite a table that pandas or Weights & Biases wrote as rows or records. Other trees stay as they are."""
     if not isinstance(tree, dict):
         return tree
     names, rows, index = tree.get("columns"), tree.get("data"), tree.get("index")

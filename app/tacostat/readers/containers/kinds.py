@@ -21,15 +21,14 @@ class FileKind:
 
 
 _EXPORT = "Save the results as CSV."
-PICKLE = FileKind(
-    "a Python pickle, which can run code and is never opened",
-    "Save the results as CSV, JSON or Parquet.",
-    r"\.(pkl|pickle|pck|p|joblib|dill)",
-    tuple(bytes([0x80, protocol]) for protocol in (2, 3, 4, 5)),
-)
 DATABASE = FileKind("a SQLite database", "Export its table as CSV.", r"\.(sqlite3?|db)", (b"SQLite format 3\0",))
 _KINDS = (
-    PICKLE,
+    FileKind(
+        "a Python pickle, which can run code and is never opened",
+        "Save the results as CSV, JSON or Parquet.",
+        r"\.(pkl|pickle|pck|p|joblib|dill)",
+        tuple(bytes([0x80, protocol]) for protocol in (2, 3, 4, 5)),
+    ),
     DATABASE,
     FileKind("an R data file", "Save it with write.csv.", r"\.(rds|rda|rdata)", (b"RDX2", b"RDX3", b"X\n\0\0\0")),
     FileKind("an Arrow or Feather file", "Save it as Parquet or CSV.", r"\.(feather|arrow)", (b"ARROW1", b"FEA1")),
@@ -82,6 +81,7 @@ _KINDS = (
     ),
 )
 _BY_NAME = re.compile("|".join(f"(?P<k{number}>(?:{kind.names})$)" for number, kind in enumerate(_KINDS)), re.I)
+_LITTER = frozenset({"Thumbs.db", "desktop.ini"})
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _SIGNATURES = tuple(signature for kind in _KINDS for signature in kind.signatures)
 
@@ -118,6 +118,3 @@ def is_litter(path: str) -> bool:
         (part.startswith((".", "~$", "__MACOSX", "__pycache__")) and part != "..") or part in _LITTER
         for part in path.split("/")
     )
-
-
-_LITTER = frozenset({"Thumbs.db", "desktop.ini"})

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from tacostat.errors import TooLargeError
-from tacostat.readers.containers.building import GridBuilder
+from tacostat.readers.containers.building import titled_grids
 from tacostat.readers.containers.encoding import decode
 from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Grid
@@ -14,7 +14,7 @@ from tacostat.readers.containers.opening import Opening
 from tacostat.readers.containers.skipped import NoResultsError
 from tacostat.readers.limits import DEEPEST_NESTING
 
-_LONGEST_CELL = 2_000
+LONGEST_CELL = 2_000
 _TABLES = r"(?:tabular[x*y]?|longtable|xltabular|supertabular|tabu|tblr|longtblr|NiceTabular|array)"
 _GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"
 _OPTION = r"(?:\[[^\[\]]{0,200}\])"
@@ -74,21 +74,9 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
     return titled_grids(tables, file, opening)
 
 
-def titled_grids(tables: list[tuple[str, list[list[str]]]], file: File, opening: Opening) -> list[Grid]:
-    """A document's tables. A lone table has its title above it, and several are named by theirs."""
-    grids, names = [], set()
-    for number, (title, rows) in enumerate(tables, 1):
-        name = title[:80].strip() if title and title[:80].strip() not in names else f"Table {number}"
-        names.add(name)
-        origin = file.table(name if len(tables) > 1 else None)
-        rows = [[title], *rows] if title and (len(tables) == 1 or name != title) else rows
-        grids.append(GridBuilder(opening.allowance, file.path).cells(origin, rows))
-    return grids
-
-
 def cell_text(source: str) -> str:
     """A cell as a reader sees it. A deviation or a rank in a subscript follows the number in brackets."""
-    text = source[:_LONGEST_CELL]
+    text = source[:LONGEST_CELL]
     if any(mark in text for mark in "\\{$^~"):
         text = _STYLE.sub("", _DECORATION.sub("", text.replace("\\\\", " ")))
         text = _POWER.sub(lambda match: "e" + match[1].replace(" ", ""), _BARE_POWER.sub(r"\g<0>1x", text))

@@ -6,7 +6,8 @@ runs, hold for that row too.
 
 import re
 from collections import Counter
-from dataclasses import replace
+
+import numpy as np
 
 from tacostat.readers.containers.building import GridBuilder, names_a_label
 from tacostat.readers.containers.delimiter import has_steady_delimiter
@@ -83,14 +84,12 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
         keys.pop(_HEADING, None)
     kinds: dict[str, KeyKind] = {key: "field" for key in keys if 3 * carried[key] > len(rows)}
     kinds |= {key: "key" for key in keys if key.startswith(_LABEL) and key.removeprefix(_LABEL).isdigit()}
-    builder = GridBuilder(opening.allowance, file.path)
+    builder = GridBuilder(opening, file.path)
     columns = [
         builder.column(key, [row.get(key, "") for row in rows], kinds.get(key))
         for key in sorted(keys, key=lambda key: key not in kinds)
     ]
-    grid = builder.table(file.origin, columns)
-    grid.rows[:] = [0, *numbers]
-    return [replace(grid, format="log")]
+    return [builder.table(file.origin, columns, rows=np.array([0, *numbers]), format="log")]
 
 
 def _named_lists(lines: list[str]) -> dict[str, list[float]] | None:
@@ -116,7 +115,7 @@ def _segments(line: str) -> list[str]:
 
 
 def _pairs(segments: list[str]) -> list[Pair]:
-    """Empty for a line that has none. The other words of a line, as in `DE | best: 3`, are its label."""
+    """Find a line's pairs, if any. Its other words, as in `DE | best: 3`, are its label."""
     pairs: list[Pair] = []
     labels = 0
     for segment in segments:
@@ -140,17 +139,17 @@ def _pairs(segments: list[str]) -> list[Pair]:
                 labels += 1
                 pairs.append((f"{_LABEL}{labels}", key))
             key = rest
-    return [part for pair in pairs for part in _apart(*pair)] if len(pairs) > labels else []
+    return [part for pair in pairs for part in _split_label(*pair)] if len(pairs) > labels else []
 
 
-def _apart(key: str, value: str) -> list[Pair]:
-    """The label `DE on Sphere` names an algorithm and a problem."""
+def _split_label(key: str, value: str) -> list[Pair]:
+    """Split a label such as `DE on Sphere` into an algorithm and a problem."""
     algorithm, _, problem = value.partition(" on ")
     return [("algorithm", algorithm), ("problem", problem)] if problem and key == f"{_LABEL}1" else [(key, value)]
 
 
 def _value(piece: str, *, last: bool) -> Pair:
-    """What lies between two signs: a value, then the next key."""
+    """Split the text between two signs into a value and the next key."""
     if number := _VALUE.match(piece):
         rest = piece[number.end() :].strip()
         unit = _UNIT.match(rest)

@@ -5,14 +5,14 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from tacostat.readers.containers.building import titled_grids
 from tacostat.readers.containers.encoding import decode
 from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Grid
-from tacostat.readers.containers.latex import cell_text, titled_grids
+from tacostat.readers.containers.latex import LONGEST_CELL, cell_text
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.containers.skipped import NoResultsError
 
-_LONGEST_CELL = 2_000
 _BOXES = str.maketrans("│┃║─━═" + "┌┬┐├┼┤└┴┘┏┳┓┡╇┩╒╤╕╞╪╡╘╧╛╭╮╰╯", "|||---" + "+" * 28)
 _RULE = re.compile(r"[ \t|+:]*+[-=][-=|+: \t]*")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -42,7 +42,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
             if ruled and len(rows) > 1:
                 tables.append((title, rows))
             rows, ruled = [], False
-            if heading := _HEADING.fullmatch(line[:_LONGEST_CELL]):
+            if heading := _HEADING.fullmatch(line[:LONGEST_CELL]):
                 title = clean((heading[1] or heading[2] or "").strip("# "))
     if not tables:
         raise NoResultsError(f"{file.path} is a Markdown file with no table.")
@@ -50,7 +50,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
 
 
 def _is_rule(line: str) -> bool:
-    """A row of dashes that stand for missing results, as `| - | - |`, is no loss either."""
+    """Tell whether a line is a rule. A row of missing results, as `| - | - |`, passes for one, and is no loss."""
     return len(line) > 2 and _RULE.fullmatch(line) is not None
 
 
@@ -63,7 +63,7 @@ def _parser() -> Any:
 
 def _cell_text(source: str) -> str:
     """A cell without its emphasis, links and tags."""
-    text = _MATH.sub(lambda match: cell_text(match[0]), source[:_LONGEST_CELL])
+    text = _MATH.sub(lambda match: cell_text(match[0]), source[:LONGEST_CELL])
     if not _MARKUP.search(text):
         return text
     parts = []

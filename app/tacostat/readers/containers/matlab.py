@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tacostat.errors import TooLargeError
 from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Grid
 from tacostat.readers.containers.isolated import pool
-from tacostat.readers.containers.nested import nested_tables
+from tacostat.readers.containers.nested import nested_tables, too_deep
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.limits import DEEPEST_NESTING
 from tacostat.readers.messages import NoTableError, some
@@ -63,7 +62,7 @@ def _is_sheet(value: object) -> bool:
 
 def _with_arrays(node: Any, path: str, depth: int) -> Any:
     if depth > DEEPEST_NESTING:
-        raise TooLargeError(f"{path} is nested more than {DEEPEST_NESTING} levels deep, which is the limit.")
+        raise too_deep(path)
     if isinstance(node, tuple):
         return np.frombuffer(node[1]).reshape(node[0])
     if isinstance(node, dict):

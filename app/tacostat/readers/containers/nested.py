@@ -4,7 +4,7 @@ All the nodes at one level are handled together, so that a thousand alike record
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any
@@ -48,6 +48,9 @@ class _Level:
         path = (*self.path, name) if name else self.path
         return _Level(nodes, [label.take(parents) for label in self.labels], path, self.depth + 1)
 
+    def with_fields(self, columns: Iterable[Column]) -> "_Level":
+        return replace(self, labels=[*self.labels, *(replace(column, kind="field") for column in columns)])
+
 
 @dataclass(frozen=True, eq=False)
 class _Entries:
@@ -59,8 +62,8 @@ class _Entries:
 
 
 def nested_tables(tree: object, file: File, opening: Opening) -> list[Grid]:
-    """A lone vector or matrix is a table with no header, as it would be in a text file."""
-    builder = GridBuilder(opening.allowance, file.path)
+    """Flatten a tree into tables. A lone vector or matrix has no header, as in a text file."""
+    builder = GridBuilder(opening, file.path)
     if isinstance(tree, np.ndarray) and tree.ndim in (1, 2) and tree.size:
         return [builder.matrix(file.origin, tree)]
     if isinstance(tree, list) and tree:
@@ -68,7 +71,7 @@ def nested_tables(tree: object, file: File, opening: Opening) -> list[Grid]:
         if not any(isinstance(cell, (dict, *_LISTS)) for row in rows for cell in row):
             return [builder.cells(file.origin, rows)]
     tables: dict[str, list[Column]] = {}
-    for name, columns in _Flattener(builder, file.path).tables(_Level([tree], [])):
+    for name, columns in _Flattener(builder).tables(_Level([tree], [])):
         tables[f"{name} ({len(tables) + 1})" if name in tables else name] = columns
         require_within(len(tables), _MOST_TABLES, "tables of different shapes", file.path)
     if not tables:
@@ -76,14 +79,18 @@ def nested_tables(tree: object, file: File, opening: Opening) -> list[Grid]:
     return [builder.table(file.table(name if len(tables) > 1 else None), columns) for name, columns in tables.items()]
 
 
+def too_deep(path: str) -> TooLargeError:
+    return TooLargeError(f"{path} is nested more than {DEEPEST_NESTING} levels deep, which is the limit.")
+
+
 class _Flattener:
-    def __init__(self, builder: GridBuilder, path: str) -> None:
-        self._builder, self._path = builder, path
+    def __init__(self, builder: GridBuilder) -> None:
+        self._builder, self._path = builder, builder.path
 
     def tables(self, level: _Level) -> Iterator[tuple[str, list[Column]]]:
         """Each table at or below this level, with a name for it."""
         if level.depth > DEEPEST_NESTING:
-            raise TooLargeError(f"{self._path} is nested more than {DEEPEST_NESTING} levels deep, which is the limit.")
+            raise too_deep(self._path)
         kinds: defaultdict[str, list[int]] = defaultdict(list)
         for row, node in enumerate(level.nodes):
             kinds[_kind(node)].append(row)
@@ -132,7 +139,7 @@ class _Flattener:
         settings = dict.fromkeys(c for c in columns if fields[c.header].is_setting or c.header == "version")
         names = [c for c in columns if names_a_label(c.header) or not self._has_numbers(c) or c in settings]
         inherited = names if not (vectors or groups) or _tell_apart(level, names, columns) else columns
-        outer = replace(level, labels=[*level.labels, *(replace(column, kind="field") for column in inherited)])
+        outer = level.with_fields(inherited)
         for alike in _of_alike_length(vectors) if fields else filter(None, [vectors]):
             deeper += self._of_vectors(outer, alike)
         for group in groups:
@@ -148,17 +155,15 @@ class _Flattener:
             for table in self.tables(below):
                 deeper.append(table)
                 require_within(len(deeper), _MOST_TABLES, "tables of different shapes", self._path)
-        if not deeper or len(names) < len(columns):
-            if len(names) < len(columns):
-                level = replace(level, labels=[*level.labels, *(replace(column, kind="field") for column in settings)])
-                columns = [column for column in columns if column not in settings]
+        if len(names) < len(columns):
+            yield from self._table(level.with_fields(settings), [c for c in columns if c not in settings])
+        elif not deeper:
             yield from self._table(level, columns)
         yield from deeper
 
     def _spread(self, header: str, entries: _Entries, height: int) -> Column:
         """A column that is empty in the records that lack the key."""
-        values = ["null" if value is None else value for value in entries.values]
-        return self._placed(self._builder.column(header, values), np.array(entries.rows), height)
+        return self._placed(self._builder.column(header, _joined([entries.values])), np.array(entries.rows), height)
 
     def _placed(self, column: Column, rows: Indices, height: int) -> Column:
         if len(rows) == height:
@@ -169,7 +174,7 @@ class _Flattener:
         return Column(column.header, numbers, codes)
 
     def _of_vectors(self, level: _Level, vectors: dict[str, _Entries]) -> Iterator[tuple[str, list[Column]]]:
-        """The lists of one record lie side by side, padded to the longest."""
+        """Lay the lists of each record side by side, padded to the longest."""
         sizes = {name: np.array([len(vector) for vector in entries.values]) for name, entries in vectors.items()}
         # A record with an empty list keeps a row, since it may be a run that failed.
         heights = np.ones(len(level.nodes), dtype=np.intp)
@@ -207,6 +212,7 @@ def _is_number(text: str) -> bool:
 
 
 def _joined(vectors: list[Any]) -> list[Any]:
+    """Put lists end to end. A null that the file states is kept as a text, unlike a key that is absent."""
     lists = (vector.tolist() if isinstance(vector, np.ndarray) else vector for vector in vectors)
     return ["null" if value is None else value for values in lists for value in values]
 
@@ -228,7 +234,7 @@ def _are_curves(nodes: list[Any]) -> bool:
 
 
 def _needs_positions(items: list[Any]) -> bool:
-    """False for records that name themselves, as the rows of a CSV file do."""
+    """Tell whether a list's items need an index as their label. Records that hold a name do not."""
     if not all(isinstance(item, dict) for item in items):
         return True
     first = items[0].items()
@@ -250,7 +256,7 @@ def _parts(
 ) -> tuple[dict[str, _Entries], dict[str, _Entries], list[dict[str, _Entries]]]:
     """The keys of records by what they hold: single values, lists of them, and groups of alike deeper nodes."""
     if depth > DEEPEST_NESTING:
-        raise TooLargeError(f"{path} is nested more than {DEEPEST_NESTING} levels deep, which is the limit.")
+        raise too_deep(path)
     found: dict[str, dict[str, _Entries]] = {"scalar": {}, "vector": {}, "deep": {}}
     for key, entries in _by_key(records).items():
         for kind, part in _by_kind(entries).items():
@@ -308,7 +314,7 @@ def _by_kind(entries: _Entries) -> dict[str, _Entries]:
 
 
 def _traits(node: Any) -> set[tuple[str, str]]:
-    """What two nodes must have some of in common to be alike."""
+    """List a node's inner keys, each with its kind. Two nodes are alike if they share one."""
     if isinstance(node, dict):
         return {(key, "leaf" if _kind(value) in ("scalar", "vector") else "deep") for key, value in node.items()}
     first = node[0] if len(node) else None
@@ -342,7 +348,7 @@ def _outline(group: dict[str, _Entries]) -> tuple[bool, bool]:
 
 
 def _of_alike_length(vectors: dict[str, _Entries]) -> list[dict[str, _Entries]]:
-    """A record's 30 runs and its 1,000 checkpoints are two tables."""
+    """Group lists by their length, so that a record's 30 runs and its 1,000 checkpoints are two tables."""
     lengths = {key: sum(map(len, entries.values)) / len(entries.values) for key, entries in vectors.items()}
     shortest: dict[str, float] = {}
     start = 0.0

@@ -35,7 +35,7 @@ def json_floats(cells: str | bytes) -> Floats | None:
 
 
 def read(file: File, data: bytes, opening: Opening) -> Grid | None:
-    """None if anything in the file needs the general reader: a word, or a number whose spelling may matter."""
+    """Parse the file, unless it needs the general reader for a word, or a number whose spelling may matter."""
     if (
         len(data) > _LARGEST
         or opening.options.decimal == "comma"
@@ -119,7 +119,7 @@ def _with_gaps(grid: Grid) -> Grid:
 def _grid(
     file: File, header: bytes, names: list[str], numbers: Floats, spaced: bool, pointed: bool, opening: Opening
 ) -> Grid:
-    """Logs with one header share their texts, and their codes and row numbers as far as their lengths allow."""
+    """Make the grid. Logs with one header share their texts, and their codes and row numbers if those suffice."""
     like = opening.logs.get(header)
     if like is None or like.codes.shape[1] != numbers.shape[1] or len(like.rows) < len(numbers):
         texts = like.texts if like else list(dict.fromkeys(["", *names, *["NaN"] * bool(names)]))

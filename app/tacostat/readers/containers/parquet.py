@@ -14,12 +14,12 @@ from tacostat.readers.containers.opening import Opening
 from tacostat.readers.messages import NoTableError
 from tacostat.results.codes import unite
 
-SIGNATURE = b"PAR1"
+_SIGNATURE = b"PAR1"
 
 
 def accepts(file: File, data: bytes) -> bool:
     # A CSV file may start with the column PAR10.
-    return data.startswith(SIGNATURE) and (data.endswith(SIGNATURE) or data[4:5] == b"\x15")
+    return data.startswith(_SIGNATURE) and (data.endswith(_SIGNATURE) or data[4:5] == b"\x15")
 
 
 def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
@@ -35,7 +35,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
     if any(not set(map(type, values)).isdisjoint((list, dict)) for values in lists):
         rows = zip(*map(_cells, columns), strict=True)
         return nested_tables([dict(zip(names, row, strict=True)) for row in rows], file, opening)
-    builder = GridBuilder(opening.allowance, file.path)
+    builder = GridBuilder(opening, file.path)
     headers = ["" if name.startswith("__index_level_") else name for name in names]
     return [builder.table(file.origin, list(map(partial(_column, builder), headers, columns)))]
 

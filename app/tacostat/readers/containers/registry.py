@@ -2,18 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 
-from tacostat.readers.containers import (
-    arrays,
-    matlab,
-    numeric,
-    parquet,
-    text,
-    workbook,
-)
+from tacostat.readers.containers import arrays, matlab, numeric, parquet, text, workbook
 from tacostat.readers.containers.archives import is_workbook, open_zip
 from tacostat.readers.containers.delimiter import has_steady_delimiter
 from tacostat.readers.containers.file import File
@@ -23,37 +14,8 @@ from tacostat.readers.containers.opening import Opening
 from tacostat.readers.messages import NoTableError, some
 
 _HEAD = 8_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Binary:
-    accepts: Callable[[File, bytes], bool]
-    read: Callable[[File, bytes, Opening], list[Grid]]
-
-
-def _starts_with(*signatures: bytes) -> Callable[[File, bytes], bool]:
-    return lambda file, data: data.startswith(signatures)
-
-
-def _read_zip(file: File, data: bytes, opening: Opening) -> list[Grid]:
-    """Workbooks and .npz files are zips. Archives have been unpacked by now, unless their name hid them."""
-    archive = open_zip(data, file.path)
-    kind = kind_by_name(file.name)
-    if archive is not None and is_workbook(archive) and (kind is None or "content.xml" not in archive.namelist()):
-        opening.allowance.unpack(sum(member.file_size for member in archive.infolist()), file.path)
-        return workbook.read(file, data, opening, archive)
-    if archive is not None and file.suffix == ".npz":
-        return arrays.read_zipped(file, archive, opening)
-    raise NoTableError(kind.reason(file.path) if kind else f"{file.path} is a zip archive. Name it .zip.")
-
-
-_BINARY = (
-    _Binary(_starts_with(b"PK\x03\x04"), _read_zip),
-    _Binary(workbook.is_old_workbook, workbook.read),
-    _Binary(_starts_with(arrays.SIGNATURE), arrays.read),
-    _Binary(parquet.accepts, parquet.read),
-    _Binary(matlab.accepts, matlab.read),
-)
+_BINARY = (workbook, arrays, parquet, matlab)
+"""Modules with `accepts`, which is given all the bytes, and `read`."""
 _TEXT = {
     "json": r"\A\s*([\[{]|```|//)",
     "arff": r"@|\A\s*%",
@@ -67,6 +29,8 @@ _DOCUMENTS = {".md": "markdown", ".markdown": "markdown", ".tex": "latex"}
 
 def read_tables(file: File, data: bytes, opening: Opening) -> list[Grid]:
     """The file's tables, at least one. Raises `NoTableError`, naming what it is, for a file that has none."""
+    if data.startswith(b"PK\x03\x04"):
+        return _chosen(_read_zip(file, data, opening), file, opening)
     for binary in _BINARY:
         if binary.accepts(file, data):
             return _chosen(binary.read(file, data, opening), file, opening)
@@ -88,6 +52,18 @@ def read_tables(file: File, data: bytes, opening: Opening) -> list[Grid]:
             if is_named or container.accepts(file, head):
                 return _chosen(container.read(file, data, opening), file, opening)
     return text.read(file, data, opening)
+
+
+def _read_zip(file: File, data: bytes, opening: Opening) -> list[Grid]:
+    """Read a workbook or an .npz file. Archives have been unpacked by now, unless their name hid them."""
+    archive = open_zip(data, file.path)
+    kind = kind_by_name(file.name)
+    if archive is not None and is_workbook(archive) and (kind is None or "content.xml" not in archive.namelist()):
+        opening.allowance.unpack(sum(member.file_size for member in archive.infolist()), file.path)
+        return workbook.read(file, data, opening, archive)
+    if archive is not None and file.suffix == ".npz":
+        return arrays.read_zipped(file, archive, opening)
+    raise NoTableError(kind.reason(file.path) if kind else f"{file.path} is a zip archive. Name it .zip.")
 
 
 def _chosen(grids: list[Grid], file: File, opening: Opening) -> list[Grid]:

@@ -93,7 +93,7 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid]:
 
 
 def _delimiter(head: list[str], opening: Opening) -> str:
-    """Files with one header have one delimiter, if it splits their last line read as it does the header."""
+    """Find the delimiter. That of an earlier file with this header is kept if it fits the last line here too."""
     known = opening.delimiters.get(head[0]) if head else None
     if known is not None and head[0].count(known) == head[-1].count(known):
         return known
@@ -121,7 +121,7 @@ def _head(stream: io.TextIOWrapper, origin: Origin) -> list[str]:
 
 
 def _chunks(head: list[str], stream: io.TextIOWrapper, origin: Origin) -> Iterator[str]:
-    """The headings come apart, so that below them whole columns can be numbers."""
+    """Yield the text in whole lines. The headings are a chunk of their own, so that later columns are all numbers."""
     # numpy.savetxt writes its header as a comment.
     head = [line.removeprefix("# ") for line in head]
     top, below = "".join(head[:-_LINES_BELOW_HEADINGS]), "".join(head[-_LINES_BELOW_HEADINGS:])

@@ -44,8 +44,8 @@ _HIDDEN_RECORDS = (
 Sheet = dict[str, Any]
 
 
-def is_old_workbook(file: File, data: bytes) -> bool:
-    """Word and PowerPoint had the same signature."""
+def accepts(file: File, data: bytes) -> bool:
+    """Recognise an .xls file, whose signature Word and PowerPoint had too. Newer workbooks are zips."""
     return data.startswith(_OLD_SIGNATURE) and file.suffix not in (".doc", ".ppt")
 
 
@@ -104,10 +104,12 @@ def _sheets(
 
 def _suspects(file: File, archive: ZipFile | None) -> tuple[list[str], bool]:
     """Search for the few sheets that may have hidden cells or uncalculated formulas. Say if values are stale."""
-    members = archive.infolist() if archive else []
+    if archive is None:
+        return [], False
+    members = archive.infolist()
 
     def holds(member: ZipInfo, patterns: Sequence[re.Pattern[bytes]]) -> bool:
-        xml = read_member(archive, member, file.path) if archive else b""
+        xml = read_member(archive, member, file.path)
         return any(pattern.search(xml) for pattern in patterns)
 
     # Libraries that cannot calculate ask the spreadsheet to, and save a 0 or nothing meanwhile.
@@ -158,7 +160,7 @@ def _shown(grid: Grid, sheet: Sheet, opening: Opening) -> tuple[Mask, Mask]:
 
 
 def _without_hidden(grid: Grid, rows: Mask, columns: Mask, opening: Opening) -> Grid:
-    """Hidden columns are emptied, so that the others keep their letters."""
+    """Drop the hidden rows, and empty the hidden columns, so that the others keep their letters."""
     if rows.all() and columns.all():
         return grid
     filled = (grid.codes != 0) | ~np.isnan(grid.numbers)
@@ -172,9 +174,8 @@ def _without_hidden(grid: Grid, rows: Mask, columns: Mask, opening: Opening) -> 
             f"{grid.origin}: hidden cells were left out: {'; '.join(hidden)}. "
             "To read them, set the option hidden to include."
         )
-    numbers, codes = np.where(columns, grid.numbers, np.nan)[rows], (grid.codes * columns)[rows]
-    left_out = frozenset(grid.rows[~rows].tolist())
-    return replace(grid, numbers=numbers, codes=codes, rows=grid.rows[rows], hidden_rows=left_out)
+    numbers, left_out = np.where(columns, grid.numbers, np.nan), frozenset(grid.rows[~rows].tolist())
+    return replace(grid, numbers=numbers, codes=grid.codes * columns, hidden_rows=left_out).take(rows)
 
 
 def _column_name(grid: Grid, column: int, header_row: int) -> str:
@@ -190,15 +191,11 @@ def _without_uncalculated(grid: Grid, sheet: Sheet, opening: Opening) -> Grid:
     cells = [f"{column_letters(column)}{row}" for row, column, _ in formulas]
     results = [cell for cell, (_, _, is_summary) in zip(cells, formulas, strict=True) if not is_summary]
     if results and opening.options.formulas == "auto":
+        choices = [Choice("Leave them out", {"formulas": "skip"})]
         raise InputError(
             f"{grid.origin} was never calculated: the formulas in {some(results, 4)} have no saved value. "
             "Open the workbook in a spreadsheet, recalculate it and save it, or set the option formulas to skip.",
-            [
-                Question(
-                    "Go on without the cells that were never calculated?",
-                    [Choice("Leave them out", {"formulas": "skip"})],
-                )
-            ],
+            [Question("Go on without the cells that were never calculated?", choices)],
         )
     opening.notes.append(f"{grid.origin}: formulas that were never calculated were left out: {some(cells, 4)}.")
     codes, index = grid.codes.copy(), {row: at for at, row in enumerate(grid.rows.tolist())}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tacostat.errors import InputError
 from tacostat.readers.containers import json
 from tacostat.readers.containers.building import GridBuilder
 from tacostat.readers.containers.file import File
@@ -46,23 +47,21 @@ def read_json(file: File, data: bytes, opening: Opening) -> list[Grid] | None:
                 values = dict(zip(table["columns"], cells, strict=True))
                 opening.allowance.require_cells(len(rows) * len(rows[0]), file.path)
                 rows.append([label, *map(table["slice"].get, axes), *map(values.get, names)])
-    except (KeyError, TypeError, AttributeError):
-        return None
-    except ValueError as error:
-        if type(error) is not ValueError:
-            raise
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError):
         return None
     if not tables:
         raise _no_means(file.origin)
-    return [replace(GridBuilder(opening.allowance, file.path).cells(file.origin, rows), format=_PROGRAM)]
+    return [GridBuilder(opening, file.path).cells(file.origin, rows, format=_PROGRAM)]
 
 
 def _of_csv(grid: Grid) -> Grid:
-    """Each table follows a line `# id: title`, and remarks at the end name the ids again."""
+    """Cut the means out of a CSV export, where each table follows `# id: title` and the remarks name the ids again."""
     title = _TITLE.match(grid.texts[grid.codes[0, 0]]) if grid.codes.size and len(grid.texts) > 1 else None
     if title is None:
         return grid
-    firsts = [grid.texts[code] for code in grid.codes[:, 0].tolist()]
+    firsts = grid.texts_at(slice(None), 0)
     if not any(text.startswith("# ") and f" {title[1]}: " in text[2:] for text in firsts[1:]):
         return grid
     starts = [row for row, text in enumerate(firsts) if (found := _TITLE.match(text)) and found[1] == _TABLE]
@@ -72,8 +71,7 @@ def _of_csv(grid: Grid) -> Grid:
 
 
 def _rows(grid: Grid, start: int, stop: int) -> Grid:
-    rows = slice(start, stop)
-    return replace(grid, numbers=grid.numbers[rows], codes=grid.codes[rows], rows=grid.rows[rows], format=_PROGRAM)
+    return replace(grid.take(slice(start, stop)), format=_PROGRAM)
 
 
 def _no_means(origin: Origin) -> NoResultsError:

@@ -25,4 +25,4 @@ def read(file: File, data: bytes, opening: Opening) -> list[Grid] | None:
         for scores in tasks.values()
     ]
     labels = [model | {"task": task} for task in tasks]
-    return [records_table(file.origin, labels, values, opening.allowance, "lm-evaluation-harness")]
+    return [records_table(file.origin, labels, values, opening, "lm-evaluation-harness")]

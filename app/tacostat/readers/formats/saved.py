@@ -33,7 +33,7 @@ def _of_grid(grid: Grid) -> Results | None:
     """Rebuild the results, or return None if the table is not such a download, or was edited beyond its rules."""
     if len(grid.codes) < 2 or grid.codes.shape[1] > len(HEADERS):
         return None
-    header = [grid.texts[code] for code in grid.codes[0].tolist()]
+    header = grid.texts_at(0)
     if header != [*(name for name in HEADERS if name in header), "value"] or OWN_HEADER not in header:
         return None
     try:

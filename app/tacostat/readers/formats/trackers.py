@@ -123,30 +123,26 @@ def _by_run(files: Sequence[File], pattern: re.Pattern[str]) -> dict[str, dict[s
 
 
 def _recognised(files: list[File], runs: list[TrackedRun], path: str, program: str, opening: Opening) -> Recognised:
-    if not runs:
-        return Recognised(set(files))
-    origin = Origin(path, None, files[0].batch)
-    try:
-        return Recognised(set(files), grids=[_table(origin, runs, program, opening)])
-    except NoTableError as error:
-        opening.skip(origin, "other", str(error))
-        return Recognised(set(files))
+    found = Recognised(set(files))
+    if runs:
+        origin = Origin(path, None, files[0].batch)
+        try:
+            found.grids.append(_table(origin, runs, program, opening))
+        except NoTableError as error:
+            opening.skip(origin, "other", str(error))
+    return found
 
 
 def _table(origin: Origin, runs: list[TrackedRun], program: str, opening: Opening) -> Grid:
-    """A run with no metric is kept if it failed. Otherwise it only groups other runs."""
+    """Make a row for each run. One with no metric is kept only if it failed, as the rest just group other runs."""
     if not any(run["metrics"] for run in runs):
         raise NoTableError(f"{origin} holds runs of {program}, but none has a metric.")
     runs = [run for run in runs if run["metrics"] or run.get("status") in ("FAILED", "KILLED")]
     labels = []
     for run in runs:
-        own = {
-            header: run[key]
-            for key, header in (("experiment", "Experiment"), ("name", "Name"), ("status", "Status"))
-            if key in run
-        }
+        own = {key.capitalize(): run[key] for key in ("experiment", "name", "status") if key in run}
         labels.append(own | {key: value for key, value in run["params"].items() if key not in own})
-    return records_table(origin, labels, [run["metrics"] for run in runs], opening.allowance, program)
+    return records_table(origin, labels, [run["metrics"] for run in runs], opening, program)
 
 
 def _text(file: File, opening: Opening) -> str:
@@ -154,7 +150,7 @@ def _text(file: File, opening: Opening) -> str:
 
 
 def _latest(file: File, opening: Opening) -> float | None:
-    """A line is a time, a value and a step. MLflow shows the value of the highest step, then of the latest time."""
+    """Give the value that MLflow shows: that of the highest step, then of the latest time."""
     lines = [line.split() for line in _text(file, opening).split("\n") if line.strip()]
     try:
         points = [(int(line[2]) if len(line) > 2 else 0, int(line[0]), float(line[1])) for line in lines]
@@ -196,9 +192,7 @@ def _flat(tree: Any, prefix: str = "", depth: int = 0, seen: set[int] | None = N
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.", depth + 1, seen)
         elif isinstance(value, list):
-            yield (
-                f"{prefix}{key}",
-                " ".join(str(item)[:200] for item in value[:50] if not isinstance(item, list | dict)),
-            )
+            items = (str(item)[:200] for item in value[:50] if not isinstance(item, list | dict))
+            yield f"{prefix}{key}", " ".join(items)
         else:
             yield f"{prefix}{key}", value

@@ -2,10 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from tacostat.readers.containers.arff import split_row
-from tacostat.readers.containers.building import Column, GridBuilder
+from tacostat.readers.containers.building import GridBuilder
 from tacostat.readers.containers.encoding import decode
 from tacostat.readers.containers.file import File
 from tacostat.readers.containers.grid import Grid
@@ -19,15 +18,14 @@ _HEADLINES = ("Percent_correct", "Root_mean_squared_error")
 
 
 def read_csv(file: File, data: bytes, opening: Opening) -> list[Grid] | None:
-    """Weka quotes as in ARFF, with apostrophes. A file that was saved again is ordinary text."""
+    """Read Weka's CSV, which quotes with apostrophes as ARFF does. One that was saved again is ordinary text."""
     if not data.startswith(b"Key_Dataset,") or b'"' in data[: data.find(b"\n")]:
         return None
     opening.allowance.require_cells(data.count(b","), file.path)
     rows = [split_row(line) for line in decode(file, data, opening).rstrip().split("\n")]
     if len({len(row) for row in rows}) > 1:
         return None
-    builder = GridBuilder(opening.allowance, file.path)
-    return [replace(builder.cells(file.origin, rows), decimal_marks=frozenset("."))]
+    return [GridBuilder(opening, file.path).cells(file.origin, rows, decimal_marks=frozenset("."))]
 
 
 def tidy(grids: list[Grid], opening: Opening) -> list[Grid]:
@@ -42,11 +40,11 @@ def _tidy(grid: Grid, opening: Opening) -> Grid:
     """Head the keys by their roles, name each scheme shortly, and leave out the counts and dates."""
     if "scheme" not in "".join(grid.texts[:_HEAD_TEXTS]).lower():
         return grid
-    heads = [[grid.texts[code] for code in row] for row in grid.codes[: min(_TITLE_ROWS, len(grid.rows) - 1)].tolist()]
+    heads = [grid.texts_at(row) for row in range(min(_TITLE_ROWS, len(grid.rows) - 1))]
     top = next((row for row, texts in enumerate(heads) if _KEYS.issubset(map(_plain, texts))), None)
     if top is None:
         return grid
-    grid = replace(grid, numbers=grid.numbers[top:], codes=grid.codes[top:], rows=grid.rows[top:])
+    grid = grid.take(slice(top, None))
     header = list(map(_plain, heads[top]))
 
     def cells(name: str) -> list[object]:
@@ -66,10 +64,10 @@ def _tidy(grid: Grid, opening: Opening) -> Grid:
     # Every scheme gets the same splits, since the run's number seeds them.
     runs = {"Key_run": "repeat", "Key_fold": "fold"} if "Key_fold" in header else {"Key_run": "resample"}
     roles = {"Key_dataset": "dataset", **runs, "Key_total_instances": "instances"}
-    builder = GridBuilder(opening.allowance, grid.origin.path)
-    columns: list[Column] = [builder.column("algorithm", [names[scheme] for scheme in schemes], "field")]
+    builder = GridBuilder(opening, grid.origin.path)
+    columns = [builder.column("algorithm", [names[scheme] for scheme in schemes], "field")]
     columns += [builder.column(role, cells(name), "field") for name, role in roles.items() if name in header]
     for name in sorted(header, key=lambda name: (*_HEADLINES, name).index(name)):
         if not name.startswith(_NO_RESULTS) and not set(values := cells(name)) <= {"?", ""}:
             columns.append(builder.column(heads[top][header.index(name)].strip(), values))
-    return replace(builder.table(grid.origin, columns, "Weka"), rows=grid.rows, decimal_marks=grid.decimal_marks)
+    return builder.table(grid.origin, columns, format="Weka", rows=grid.rows, decimal_marks=grid.decimal_marks)

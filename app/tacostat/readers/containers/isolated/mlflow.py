@@ -1,20 +1,19 @@
 """The runs in MLflow's SQLite database."""
 
 import sqlite3
+from contextlib import closing
 from typing import Any
 
 _TABLES = {"experiments", "runs", "params", "latest_metrics"}
 
 
 def parse(data: bytes) -> tuple[str, Any]:
-    database = sqlite3.connect(":memory:")
-    try:
+    with closing(sqlite3.connect(":memory:")) as database:
         # A database in memory cannot be in write-ahead mode, which these two bytes of the header state.
         database.deserialize(data[:18] + b"\1\1" + data[20:])
         database.execute("PRAGMA trusted_schema = OFF")
-        if not _TABLES.issubset(
-            name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type='table'")
-        ):
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type='table'")
+        if not _TABLES.issubset(name for (name,) in tables):
             return "other", None
         runs = {
             run: {
@@ -38,5 +37,3 @@ def parse(data: bytes) -> tuple[str, Any]:
                 if found is not None:
                     found[part][str(key)] = value
         return "runs", list(runs.values())
-    finally:
-        database.close()
