@@ -5,7 +5,6 @@ Scores are [problem, run], where NaN is no run. Every problem weighs the same, h
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -13,12 +12,12 @@ from numpy.typing import NDArray
 from scipy import special
 
 from tacostat.stats.batches import batches
+from tacostat.stats.dirichlet import Weights, cumulative
+from tacostat.stats.mann_whitney import mann_whitney
 from tacostat.stats.ties import Floats
 from tacostat.work_budget import checked
 
 AGGREGATES = ("IQM", "Mean", "Median", "Optimality gap")
-
-Weights = NDArray[np.float32]
 
 _BLOCK_VALUES = 1 << 20
 _FEWEST_IN_A_BLOCK = 256
@@ -100,17 +99,7 @@ def resampled_aggregates(
 
 def improvement(x: Floats, y: Floats) -> Floats:
     """Give each problem's chance that a run of x is above one of y, ties counting half. The arrays broadcast."""
-    x, y = np.broadcast_arrays(x, y)
-    pooled = np.concatenate([x, y], axis=-1)
-    m, n, is_y = _counts(x), _counts(y), np.arange(pooled.shape[-1]) >= x.shape[-1]
-    wins = np.zeros(m.shape)
-    # A stable sort puts tied runs of y after those of x, and of the reversed row before them.
-    for row, marks in ((pooled, is_y), (pooled[..., ::-1], is_y[::-1])):
-        order = np.argsort(row, axis=-1, kind="stable")
-        counted = ~marks[order] & (np.arange(len(marks)) < (m + n)[..., None])
-        wins += (np.cumsum(marks[order], axis=-1) * counted).sum(axis=-1) / 2
-    with np.errstate(invalid="ignore"):
-        return np.asarray(wins / (m * n))
+    return mann_whitney(x, y, method="asymptotic").superiority
 
 
 def resampled_improvements(pairs: Floats, samples: int, rng: np.random.Generator, *, classic: bool) -> list[Resampled]:
@@ -218,13 +207,10 @@ def _interquartile_means(weights: Weights, scores: Floats, reach: float = 2.5) -
     terms[2, order[slice(*starts)]] = rising[slice(*starts)]
     *before, total = terms @ weights
     for sign, cut, start, end, below in zip((-1, 1), cuts, starts, quartiles + margin, before, strict=True):
-        cumulative = np.vstack([below, weights[order[start:end]]])
-        # Row by row, since NumPy's cumsum is several times slower down the first axis.
-        for previous, row in pairwise(cumulative):
-            np.add(row, previous, out=row)
-        if below.max() > cut or (end < len(order) and cumulative[-1].min() < cut):
+        sums = cumulative(np.vstack([below, weights[order[start:end]]]))[1:]
+        if below.max() > cut or (end < len(order) and sums[-1].min() < cut):
             return _interquartile_means(weights, scores, 2 * reach)
-        total += sign * rising[start:end] @ np.diff(np.minimum(cumulative, cut), axis=0)
+        total += sign * rising[start:end] @ np.diff(np.minimum(sums, cut), axis=0)
     return np.asarray(total / (cuts[1] - cuts[0]))
 
 

@@ -16,14 +16,7 @@ from numpy.typing import NDArray
 
 from tacostat.stats.batches import batches
 from tacostat.stats.bayesian import POINTS, MassPosterior, facing_one_way, mass_posterior
-from tacostat.stats.dirichlet import (
-    Weights,
-    block_sizes,
-    count_largest,
-    cumulative,
-    dirichlet,
-    with_prior,
-)
+from tacostat.stats.dirichlet import Weights, block_sizes, count_largest, cumulative, dirichlet, with_prior
 from tacostat.stats.simulation import seeded
 from tacostat.stats.ties import Floats, difference, rounded
 from tacostat.work_budget import checked, expect, track
@@ -138,9 +131,9 @@ def _sum_exceeds(a: Floats, b: Floats, edge: float) -> NDArray[np.bool_]:
 
 
 def _masses(side: _Side, tests: NDArray[np.intp], prior: Weights, weights: Weights, sums: Weights) -> Weights:
-    """Compute the region's posterior mass in each draw.
+    """Compute the region's posterior mass, as [test, draw].
 
-    [test, draw]. Doubling the rows of the `inside` differences counts their sums with each other twice.
+    Doubling the rows of the `inside` differences counts their sums with each other twice.
     """
     halves, taken = prior * sums[side.with_prior[tests]], np.empty(weights.shape, np.float32)
     for half, partners, count in zip(halves, side.partners[tests], side.inside[tests].tolist(), strict=True):

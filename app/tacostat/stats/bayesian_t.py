@@ -30,10 +30,7 @@ class StudentPosterior:
 
 
 def bayesian_correlated_t(differences: Floats, *, rope: float = 0.01, rho: float | None = None) -> StudentPosterior:
-    """Run the Bayesian correlated t test.
-
-    `rho` is the correlation between folds, by default 1/n: that of one cross-validation.
-    """
+    """Run one test. `rho` is the correlation between folds, by default 1/n: that of one cross-validation."""
     if len(differences) < 2:
         raise InputError("The correlated t test needs at least 2 differences.")
     if rho is not None and not 0 <= rho < 1:
@@ -44,9 +41,9 @@ def bayesian_correlated_t(differences: Floats, *, rope: float = 0.01, rho: float
 
 
 def correlated_posteriors(differences: Floats, *, rope: float, rho: float) -> StudentPosterior:
-    """Find the posterior of many mean differences.
+    """Find the posterior mean of each row of differences, where NaN is no fold.
 
-    Along the last axis, where NaN is no fold. The areas are NaN with under two folds or an infinite difference.
+    The areas are NaN with under two folds or an infinite difference.
     """
     moments = Moments.of(differences)
     mean, df = moments.mean, moments.count - 1

@@ -52,13 +52,11 @@ def simulated_chi_square_p_value(table: Floats, expected: Floats) -> float:
     def draw(rng: np.random.Generator, shape: tuple[int, int]) -> Floats:
         if counts.ndim == 1:
             return statistics(rng.multinomial(counts.sum(), expected / expected.sum(), shape[0]))
-        return statistics(
-            stats.random_table.rvs(counts.sum(axis=1), counts.sum(axis=0), size=shape[0], random_state=rng)
-        )
+        margins = counts.sum(axis=1), counts.sum(axis=0)
+        return statistics(stats.random_table.rvs(*margins, size=shape[0], random_state=rng))
 
-    return float(
-        simulated_p_value(statistics(table[None])[0], simulate_null(draw, table.size, shuffles(table.size), 0))
-    )
+    null = simulate_null(draw, table.size, shuffles(table.size), 0)
+    return float(simulated_p_value(statistics(table[None])[0], null))
 
 
 def contingency_coefficient(table: Floats) -> Contingency:
@@ -70,10 +68,7 @@ def contingency_coefficient(table: Floats) -> Contingency:
 
 
 def multinomial_equality(table: Floats) -> ChiSquare:
-    """Test whether samples have the same proportions.
-
-    Rows are samples. Categories that none of them shows are dropped.
-    """
+    """Test whether the rows have the same proportions. Categories that none of them shows are dropped."""
     _require_rows(table)
     seen = table[:, table.any(axis=0)]
     if seen.shape[1] < 2:

@@ -38,9 +38,9 @@ def _normal(positions: Floats, size: int) -> Floats:
 
 
 def _alternating(positions: Floats, size: int) -> Floats:
-    """Give Siegel and Tukey's scores.
+    """Give Siegel and Tukey's scores: 1, 4, 5, 8, … from the bottom and 2, 3, 6, 7, … from the top.
 
-    1, 4, 5, 8, … from the bottom and 2, 3, 6, 7, … from the top; a middle position is left with N.
+    A middle position is left with N.
     """
     depth = _from_nearer_end(positions, size)
     return np.minimum(2 * depth - np.where(positions == depth, depth % 2, 1 - depth % 2), size)

@@ -13,9 +13,9 @@ from tacostat.stats.ties import Floats, rounded
 
 
 def median_sides(values: Floats) -> NDArray[np.intp]:
-    """Say on which side of the median each value lies.
+    """Give 1 for each value above the median, -1 below it and 0 on it.
 
-    1 above the median, -1 below it, 0 on it. The middle values are never averaged, which could round or overflow.
+    The middle values are never averaged, which could round or overflow.
     """
     keys = rounded(values)
     middles = [(len(keys) - 1) // 2, len(keys) // 2]

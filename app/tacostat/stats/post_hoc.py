@@ -74,10 +74,7 @@ def compare_mean_ranks(mean_ranks: Floats, pairs: Pairs, se: ArrayLike, adjust: 
 
 
 def nemenyi(test: Omnibus, *, alpha: float = 0.05) -> CriticalRanks:
-    """Find Nemenyi's critical difference.
-
-    For all pairs, from the studentized range with infinite degrees of freedom. Nemenyi (1963).
-    """
+    """Find Nemenyi's (1963) critical difference for all pairs, from the studentized range with infinite df."""
     critical_value = _range_quantile(len(test.mean_ranks), alpha) / math.sqrt(2)
     return CriticalRanks(critical_value, critical_value * _standard_error(test))
 

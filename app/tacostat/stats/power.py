@@ -99,18 +99,12 @@ def normal_sign_power(effect: float, sizes: Floats, alpha: float) -> Floats:
 
 
 def smallest_size(curve: PowerCurve, target: float) -> int | None:
-    """Find the smallest size that reaches the target.
-
-    For a power that rises with the size, from 2 on; None past `LARGEST_SIZE`.
-    """
+    """Find the smallest size from 2 to `LARGEST_SIZE` at which a power that only rises reaches the target."""
     return _first(range(2, LARGEST_SIZE + 1), lambda size: power_at(curve, size) >= target)
 
 
 def first_size(curve: PowerCurve, target: float) -> int | None:
-    """Find the first size that reaches the target.
-
-    For a power that may fall again after reaching the target, from 1 on; None past `LARGEST_SIZE`.
-    """
+    """Find the first size from 1 to `LARGEST_SIZE` at which a power that may fall again reaches the target."""
     start = 1
     while start <= LARGEST_SIZE:
         sizes = np.arange(start, min(4 * start + 64, LARGEST_SIZE + 1), dtype=np.float64)
@@ -122,10 +116,7 @@ def first_size(curve: PowerCurve, target: float) -> int | None:
 
 
 def smallest_effect(power_of: Callable[[float], float], target: float) -> float | None:
-    """Find the smallest effect that reaches the target.
-
-    To two decimals, rounded up; None where even 10 standard deviations would not reach the target.
-    """
+    """Find the smallest effect, in hundredths up to 10 standard deviations, that reaches the target."""
     hundredths = _first(range(1, 1001), lambda effect: power_of(effect / 100) >= target)
     return None if hundredths is None else hundredths / 100
 

@@ -24,10 +24,7 @@ class QuantileInterval:
 
 
 def quantile_interval(x: Floats, *, quantile: float = 0.5, confidence: float = 0.95) -> QuantileInterval:
-    """Find a confidence interval for a quantile.
-
-    Between two order statistics, each missing the quantile with at most half of the allowed error.
-    """
+    """Find a confidence interval between two order statistics, each with at most half of the allowed error."""
     n, rising, allowed = len(x), np.sort(x), (1 - confidence) / 2 * _ROUNDING
 
     def below(rank: int) -> float:

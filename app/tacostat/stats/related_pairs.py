@@ -55,9 +55,9 @@ def bergmann_hommel(p_values: Floats) -> Floats:
 
 
 def _most_equal_pairs(count: int, inner_pairs: list[int], floors_met: list[int]) -> NDArray[np.uint8]:
-    """Tabulate the most pairs that a partition makes equal.
+    """Tabulate the most pairs that a partition makes equal, as [subset, floor].
 
-    [subset, floor]. With one axis per algorithm, all subsets that contain a part are one slice.
+    With one axis per algorithm, all subsets that contain a part are one slice.
     """
     most = np.zeros((2,) * count + (floors_met[0],), dtype=np.uint8)
     for part in range(1, 1 << count):

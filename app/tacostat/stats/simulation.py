@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tacostat.stats.batches import batches
 from tacostat.stats.ties import Floats
-from tacostat.work_budget import checked
 
 SLACK = 1e-9
 """Statistics this close are equal."""
@@ -26,8 +26,8 @@ def simulate_null(
     statistics: Callable[[np.random.Generator, tuple[int, int]], Floats], size: int, samples: int, seed: int
 ) -> Floats:
     """Draw a statistic's null values, sorted. `statistics` draws a block [sample, value], and reduces it."""
-    rng, step = seeded(seed), max(_BLOCK_VALUES // size, 1)
-    blocks = [statistics(rng, (min(step, samples - start), size)) for start in checked(range(0, samples, step))]
+    rng = seeded(seed)
+    blocks = [statistics(rng, (len(range(samples)[block]), size)) for block in batches(samples, size, _BLOCK_VALUES)]
     return np.sort(np.concatenate(blocks))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tacostat.errors import InputError
+from tacostat.stats.mann_whitney import mann_whitney
 from tacostat.stats.sided import Sided
 from tacostat.stats.ties import Floats, difference, headroom
 
@@ -16,10 +17,6 @@ def sukhatme(x: Floats, y: Floats, *, center: float = 0) -> Sided:
         raise InputError("Sukhatme's test needs at least 2 values in each sample that differ from the centre.")
     if len(np.union1d(np.sign(first), np.sign(second))) < 2:
         raise InputError("All values lie on one side of the centre. Set center to the samples' common median.")
-    pairs = sum(_pairs_below(side * first, side * second) for side in (1, -1))
+    sides = ((np.abs(second[side * second > 0]), np.abs(first[side * first > 0])) for side in (1, -1))
+    pairs = sum(float(mann_whitney(*side, method="asymptotic").statistic) for side in sides)
     return Sided.from_normal(pairs, m * n / 4, m * n * (m + n + 7) / 48, continuity=0.5).mirrored()
-
-
-def _pairs_below(x: Floats, y: Floats) -> float:
-    rising, positive = np.sort(x[x > 0]), np.sort(y[y > 0])
-    return float((np.searchsorted(rising, positive, "left") + np.searchsorted(rising, positive, "right")).sum()) / 2
