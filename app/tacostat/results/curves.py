@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tacostat.results.codes import stable_order
 from tacostat.work_budget import checked
 
 Floats = NDArray[np.float64]
@@ -54,6 +55,17 @@ class Curves:
             lengths=all_steps[starts[1:] - 1] if lengths is None else np.asarray(lengths, dtype=np.float64),
             best_so_far=np.full(len(steps), best_so_far),
         )
+
+    @classmethod
+    def of_points(
+        cls, runs: NDArray[np.integer], steps: Floats, values: Floats, best_so_far: NDArray[np.bool_]
+    ) -> tuple[Self, NDArray[np.intp]]:
+        """Build a curve for each run from points in any order. Also return the order in which they are stored."""
+        order = np.argsort(steps, kind="stable")
+        order = order[stable_order(runs[order])]
+        starts = np.flatnonzero(np.diff(runs[order], prepend=-1, append=-1))
+        lengths, kinds = steps[order[starts[1:] - 1]], best_so_far[order[starts[:-1]]]
+        return cls(starts=starts, steps=steps[order], values=values[order], lengths=lengths, best_so_far=kinds), order
 
     @classmethod
     def concatenate(cls, parts: Sequence["Curves"]) -> "Curves":
@@ -119,7 +131,8 @@ class Curves:
             repeats=None if self.repeats is None else self.repeats[curves],
         )
 
-    def _where(self, kept: NDArray[np.bool_]) -> "Curves":
+    def where(self, kept: NDArray[np.bool_]) -> "Curves":
+        """Keep these points, among which is at least one of each curve."""
         starts = np.append(0, np.add.reduceat(kept, self.starts[:-1], dtype=np.int32).cumsum(dtype=np.int64))
         return self._part(slice(None), kept, starts)
 
@@ -133,7 +146,7 @@ class Curves:
         kept = np.concatenate([batch._needed_points() for _, _, batch in self.batches()])
         if kept.all():
             return self
-        compact = self._where(kept)
+        compact = self.where(kept)
         return replace(compact, repeats=self.records - np.diff(compact.starts))
 
     def _needed_points(self) -> NDArray[np.bool_]:
@@ -164,7 +177,7 @@ class Curves:
         whole = self.with_repeats()
         kept = whole.steps <= step
         kept[whole.starts[:-1]] = True
-        return replace(whole._where(kept), lengths=np.minimum(self.lengths, step))
+        return replace(whole.where(kept), lengths=np.minimum(self.lengths, step))
 
     def at(self, steps: ArrayLike) -> Floats:
         """[curve, step]: the last value recorded at or before each step, and NaN before a curve's first point.

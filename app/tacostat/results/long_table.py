@@ -10,6 +10,7 @@ from tacostat.results.codes import Codes, unite
 from tacostat.results.cube import occurrences
 from tacostat.results.curves import Curves, Floats
 from tacostat.results.direction import Direction
+from tacostat.results.milestones import entry_milestones, without_milestones
 from tacostat.results.model import Design, Results
 
 Label = str | float | None
@@ -82,7 +83,7 @@ def _point_by_point(results: Results, curves: Curves) -> tuple[Results, Floats]:
     used, firsts = np.unique(results.curve_codes, return_index=True)
     firsts, plain = firsts[used >= 0], np.flatnonzero(results.curve_codes < 0)
     # A run needs a label of its own, or its points could not be told from another's.
-    kinds, kind_codes = unite([([replace(s, milestone=None) for s in results.slices], results.slice_codes[firsts])])
+    kinds, kind_codes = without_milestones(results, firsts)
     cells = np.ravel_multi_index(
         (results.algorithm_codes[firsts], results.problem_codes[firsts], kind_codes),
         (len(results.algorithms), len(results.problems), len(kinds)),
@@ -100,9 +101,8 @@ def _point_by_point(results: Results, curves: Curves) -> tuple[Results, Floats]:
     points = np.insert(np.arange(len(curves.steps)), ends[longer], ends[longer] - 1)
     steps = np.insert(curves.steps, ends[longer], curves.lengths[longer])
     entries = np.repeat(firsts, np.diff(curves.starts))[points]
-    milestones = np.array([np.nan if part.milestone is None else part.milestone for part in results.slices])
     expanded = replace(
         results.take(np.concatenate([entries, plain])),
         values=np.concatenate([curves.values[points], results.values[plain]]),
     )
-    return expanded, np.concatenate([steps, milestones[results.slice_codes[plain]]])
+    return expanded, np.concatenate([steps, entry_milestones(results)[plain]])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.results.codes import stable_order, unite
+from tacostat.results.codes import Codes, unite
 from tacostat.results.cube import occurrences
 from tacostat.results.curves import Curves, Floats
 from tacostat.results.model import Results, Slice
@@ -37,29 +37,22 @@ def from_curves(runs: Results, curves: Curves) -> Results:
 
 def as_curves(results: Results, *, best_so_far: bool) -> Results:
     """Link each run's entries at its milestones into a curve. The entries stay, until `sample_curves` thins them."""
-    milestones = np.array([np.nan if s.milestone is None else s.milestone for s in results.slices])[results.slice_codes]
-    kinds, kind_codes = unite([([replace(s, milestone=None) for s in results.slices], results.slice_codes)])
+    milestones, (kinds, kind_codes) = entry_milestones(results), without_milestones(results, slice(None))
     cells = results.algorithm_codes.astype(np.int64) * len(results.problems) + results.problem_codes
     repeats = occurrences((cells * len(results.slices) + results.slice_codes).astype(np.int64, copy=False))
     runs = (cells * len(kinds) + kind_codes) * (int(repeats.max()) + 1) + repeats
     points = np.flatnonzero(~np.isnan(milestones) & ~np.isnan(results.values))
     if not len(points):
         return results
-    points = points[np.argsort(milestones[points], kind="stable")]
-    points = points[stable_order(runs[points])]
-    first = np.diff(runs[points], prepend=-1) != 0
+    flags = np.full(len(points), best_so_far)
+    curves, order = Curves.of_points(runs[points], milestones[points], results.values[points], flags)
     codes = np.full(len(runs), -1, dtype=np.int32)
-    codes[points] = np.cumsum(first) - 1
-    steps, values = milestones[points], results.values[points]
-    # A repeated value adds nothing to a step function.
-    kept = first | (values != np.roll(values, 1)) if best_so_far else np.ones_like(first)
-    curves = Curves(
-        starts=np.append(np.flatnonzero(first[kept]), np.count_nonzero(kept)),
-        steps=steps[kept],
-        values=values[kept],
-        lengths=steps[np.roll(first, -1)],
-        best_so_far=np.full(np.count_nonzero(first), best_so_far),
-    )
+    codes[points[order]] = np.arange(len(curves)).repeat(curves.records)
+    if best_so_far:
+        # A repeated value adds nothing to a step function.
+        kept = curves.values != np.roll(curves.values, 1)
+        kept[curves.starts[:-1]] = True
+        curves = curves.where(kept)
     linked = replace(results, curves=curves, curve_codes=codes)
     return linked.where((codes >= 0) | np.isnan(milestones))
 
@@ -73,7 +66,7 @@ def sample_curves(results: Results, milestones: Floats | None = None) -> Results
         return results
     used, firsts = np.unique(results.curve_codes, return_index=True)
     firsts = np.sort(firsts[used >= 0])
-    kinds, kind_codes = unite([([replace(s, milestone=None) for s in results.slices], results.slice_codes[firsts])])
+    kinds, kind_codes = without_milestones(results, firsts)
     plain = np.flatnonzero(results.curve_codes < 0)
     slices = list(results.slices)
     entries, slice_codes, values = [plain], [results.slice_codes[plain]], [results.values[plain]]
@@ -100,6 +93,16 @@ def sample_curves(results: Results, milestones: Floats | None = None) -> Results
     names, codes = unite([(slices, np.concatenate(slice_codes))])
     taken = results.take(np.concatenate(entries))
     return replace(taken, slices=names, slice_codes=codes, values=np.concatenate(values)).compacted()
+
+
+def entry_milestones(results: Results) -> Floats:
+    """Give each entry's milestone, or NaN."""
+    return np.array([np.nan if s.milestone is None else s.milestone for s in results.slices])[results.slice_codes]
+
+
+def without_milestones(results: Results, entries: NDArray[np.intp] | slice) -> tuple[tuple[Slice, ...], Codes]:
+    """Give the slices that are left without milestones, and the codes of these entries among them."""
+    return unite([([replace(s, milestone=None) for s in results.slices], results.slice_codes[entries])])
 
 
 def _milestones_beside(results: Results, kind: Slice, plain: NDArray[np.intp]) -> list[float]:

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from tacostat.readers.containers.grid import Floats, Grid
 from tacostat.readers.containers.opening import Opening
 from tacostat.readers.containers.options import FileOptions
 from tacostat.readers.formats.known import Known, Run, algorithm_names, known_runs, with_gaps_marked
-from tacostat.readers.messages import column_letters, quoted
+from tacostat.readers.messages import quoted
 from tacostat.readers.thinning import MOST_STEPS
 from tacostat.readers.vocabulary import numbered_run
 from tacostat.results import EVALUATIONS, Results, Slice, merge, problem_name
@@ -64,44 +65,42 @@ class _Matrix:
     def is_cec2024(self) -> bool:
         return len(self.values) - _CEC2024_RECORDS in (0, 1) and self.values.shape[1] == _CEC2024_RUNS
 
+    def runs(self, rows: slice, steps: Floats) -> list[Run]:
+        """Make a curve of each column, from these rows."""
+        problem, part = problem_name(f"F{self.function}"), Slice(None, self.dimension)
+        return [Run(self.grid.origin, problem, part, column, steps, steps[-1]) for column in self.values[rows].T]
+
 
 def read(grids: Sequence[Grid], opening: Opening) -> tuple[list[Known], list[Grid]]:
     """The results of the matrices among one batch's tables, and the other tables."""
-    paths = [grid.origin.path for grid in grids]
-    lone = [
-        grid
-        for at, grid in enumerate(grids)
-        if grid.origin.path not in paths[max(at - 1, 0) : at] + paths[at + 1 : at + 2]
-    ]
-    matrices = _in_order([matrix for grid in lone if (matrix := _matrix(grid, opening))], opening)
+    by_file = (list(own) for _, own in groupby(grids, lambda grid: grid.origin.path))
+    lone = [own[0] for own in by_file if len(own) == 1]
+    matrices = _with_function_first([matrix for grid in lone if (matrix := _matrix(grid, opening))], opening)
     matrices = [m for m in matrices if len(m.values) > 1 or m.dimension in _DIMENSIONS]
     if not matrices:
         return [], list(grids)
     matrices = _with_suffixes(matrices)
-    cells: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
-    keys = [(matrix.algorithm, matrix.grid.origin.path.rpartition("/")[0]) for matrix in matrices]
-    for key, matrix in zip(keys, matrices, strict=True):
-        cells[key].add((matrix.function, matrix.dimension))
-    names = algorithm_names(cells)
+    names = algorithm_names(
+        [(m.algorithm, m.grid.origin.path.rpartition("/")[0], (m.function, m.dimension)) for m in matrices]
+    )
     groups: defaultdict[tuple[str, bool], list[_Matrix]] = defaultdict(list)
-    for key, matrix in zip(keys, matrices, strict=True):
-        groups[names[key], matrix.is_cec2024].append(matrix)
+    for name, matrix in zip(names, matrices, strict=True):
+        groups[name, matrix.is_cec2024].append(matrix)
     counted = {key for key, own in groups.items() if any(map(_has_counts, own))}
     edition = _edition(matrices, has_counts=bool(counted))
     known = []
     for (name, is_cec2024), own in groups.items():
         own.sort(key=lambda matrix: matrix.function)
         if is_cec2024:
-            known.append(_records(name, own, opening))
-            continue
-        if min(len(matrix.values) for matrix in own) > 1 and max(len(matrix.values) for matrix in own) > MOST_STEPS:
-            known.append(_numbered_records(name, own, opening))
-            continue
-        parts = [_checkpoints(name, m, edition, (name, False) in counted, opening.notes) for m in own]
-        own_paths = tuple(matrix.grid.origin.path for matrix in own)
-        known.append(Known("CEC", own_paths, with_gaps_marked(merge(parts)), batch=own[0].grid.origin.batch))
+            known.append(_cec2024_curves(name, own, opening))
+        elif min(len(matrix.values) for matrix in own) > 1 and max(len(matrix.values) for matrix in own) > MOST_STEPS:
+            known.append(_numbered_curves(name, own, opening))
+        else:
+            results = merge([_checkpoints(name, m, edition, (name, False) in counted, opening.notes) for m in own])
+            paths, batch = tuple(matrix.grid.origin.path for matrix in own), own[0].grid.origin.batch
+            known.append(Known("CEC", paths, with_gaps_marked(results), named_by_path=True, batch=batch))
     taken = {matrix.grid for matrix in matrices}
-    return [replace(part, named_by_path=True) for part in known], [grid for grid in grids if grid not in taken]
+    return known, [grid for grid in grids if grid not in taken]
 
 
 def read_matrix(data: bytes, name: str) -> Floats:
@@ -114,7 +113,7 @@ def read_matrix(data: bytes, name: str) -> Floats:
     return matrix
 
 
-def never_rises(matrix: Floats) -> bool:
+def _never_rises(matrix: Floats) -> bool:
     """Whether the values fall from row to row, as best-so-far errors do."""
     return _rises(matrix) < 0.05
 
@@ -124,7 +123,7 @@ def _rises(matrix: Floats) -> float:
 
 
 def _matrix(grid: Grid, opening: Opening) -> _Matrix | None:
-    """None for a table whose name or shape is not a competition's, which is then read as any other."""
+    """Recognise a competition's matrix by its file's name and its shape. Any other table gives None."""
     stem = posixpath.splitext(posixpath.basename(grid.origin.path))[0]
     full = _FULL_NAME.fullmatch(stem)
     short = _SHORT_NAME.fullmatch(stem) if _CEC2024_RUNS in grid.codes.shape else None
@@ -145,7 +144,7 @@ def _matrix(grid: Grid, opening: Opening) -> _Matrix | None:
     elif (
         len(values) not in _HEIGHTS
         and is_turned
-        and never_rises(values[:, :-1].T)
+        and _never_rises(values[:, :-1].T)
         and _rises(values[:, :-1].T) <= _rises(values)
     ):
         values = values.T
@@ -154,15 +153,15 @@ def _matrix(grid: Grid, opening: Opening) -> _Matrix | None:
         # Such a name proves less, so the rows must be a competition's.
         before, after = stem[: loose.start()].strip("_- "), stem[loose.end() :].strip("_- ")
         matrix = _Matrix(grid, values, before or after, int(loose["f"]), int(loose["d"]), before and after)
-        return matrix if (len(values) in _HEIGHTS or matrix.is_cec2024) and never_rises(values[:-1]) else None
+        return matrix if (len(values) in _HEIGHTS or matrix.is_cec2024) and _never_rises(values[:-1]) else None
     match = full or short
     assert match is not None
     matrix = _Matrix(grid, values, (match[1] or "") + (match[4] or ""), int(match[2]), int(match[3] or 0) or None)
-    if matrix.is_cec2024 and never_rises(values[:-1]):
+    if matrix.is_cec2024 and _never_rises(values[:-1]):
         if short and not (full and _DIMENSIONS & {int(full[3])} and ("d" in stem[-5:].lower() or full[3] == "30")):
             return _Matrix(grid, values, (short[1] or "") + (short[4] or ""), int(short[2]), None)
         return matrix
-    is_curve = len(values) in _HEIGHTS or len(values) == 1 or never_rises(values)
+    is_curve = len(values) in _HEIGHTS or len(values) == 1 or _never_rises(values)
     return matrix if full and is_curve and matrix.dimension and not matrix.is_cec2024 else None
 
 
@@ -171,7 +170,7 @@ def _has_words(grid: Grid) -> bool:
 
 
 def _numbers(grid: Grid, decimal: Literal["auto", "point", "comma"]) -> Floats | None:
-    """None if the table has a header other than the names of runs."""
+    """Give a table's numbers, or None if it has a header other than the names of runs."""
     if not grid.codes.any() and not np.isnan(grid.numbers).any():
         return grid.numbers if grid.numbers.size else None
     top = [grid.texts[code].strip() for code in grid.codes[:1, 1:].ravel().tolist()]
@@ -200,13 +199,11 @@ def _numbers(grid: Grid, decimal: Literal["auto", "point", "comma"]) -> Floats |
             AMBIGUOUS: f"{cell} is ambiguous. Set the option decimal to point or comma.",
             EMPTY: "a run is missing. Every row of a matrix has one number for each run.",
         }[int(kinds[row, at])]
-        raise InputError(
-            f"{grid.origin}, cell {column_letters(grid.first_column + columns[at])}{cells.rows[row]}: {fault}"
-        )
+        cells.refuse(row, columns[at], fault)
     return cells.values[:, columns]
 
 
-def _in_order(matrices: list[_Matrix], opening: Opening) -> list[_Matrix]:
+def _with_function_first(matrices: list[_Matrix], opening: Opening) -> list[_Matrix]:
     """Turn round the names `ALG_dimension_function`, which only an algorithm's whole set of names shows."""
     full = [matrix for matrix in matrices if matrix.dimension]
     turned = {m.algorithm for m in full if m.dimension not in _DIMENSIONS}
@@ -219,7 +216,7 @@ def _in_order(matrices: list[_Matrix], opening: Opening) -> list[_Matrix]:
 
 
 def _with_suffixes(matrices: list[_Matrix]) -> list[_Matrix]:
-    """A suffix joins an algorithm's name only if it tells apart two files of one function and dimension."""
+    """Add the suffixes to an algorithm's name, if they tell apart two files of one function and dimension."""
     suffixes: defaultdict[tuple[str, int, int | None], set[str]] = defaultdict(set)
     for matrix in matrices:
         suffixes[matrix.algorithm, matrix.function, matrix.dimension].add(matrix.suffix)
@@ -235,7 +232,7 @@ def _has_counts(matrix: _Matrix) -> bool:
 
 
 def _ends_with_counts(values: Floats) -> bool:
-    """A best-so-far error never rises, and a count is whole, or large where it was printed short."""
+    """Tell whether the last row holds counts. Unlike errors they rise, and are whole, or large if printed short."""
     last = values[-1]
     return bool((last > values[-2]).any() and ((last == np.round(last)) | (last > 100)).all())
 
@@ -274,11 +271,11 @@ def _checkpoints(name: str, matrix: _Matrix, edition: str | None, counted: bool,
     if len(slices) < height:
         slices.append(Slice(EVALUATIONS, dimension, None))
     results = Results.from_array(matrix.values, [name], [problem_name(f"F{matrix.function}")], slices)
-    is_falling = height > 1 and never_rises(matrix.values[: len(milestones)])
+    is_falling = height > 1 and _never_rises(matrix.values[: len(milestones)])
     return replace(results, milestone_unit=unit, layout=_LAYOUT, directions={None: "min"} if is_falling else {})
 
 
-def _numbered_records(name: str, matrices: list[_Matrix], opening: Opening) -> Known:
+def _numbered_curves(name: str, matrices: list[_Matrix], opening: Opening) -> Known:
     """Keep long matrices of no known competition as curves, whose steps are the rows."""
     runs = []
     for matrix in matrices:
@@ -286,24 +283,21 @@ def _numbered_records(name: str, matrices: list[_Matrix], opening: Opening) -> K
         opening.notes.append(
             f"Matrices of {len(steps)} rows follow no known competition, so their checkpoints are numbered."
         )
-        problem, part = problem_name(f"F{matrix.function}"), Slice(None, matrix.dimension)
-        runs += [Run(matrix.grid.origin, problem, part, column, steps, len(steps)) for column in matrix.values.T]
+        runs += matrix.runs(slice(None), steps)
     steady = not any(_rises(matrix.values) for matrix in matrices)
     return known_runs("CEC", name, runs, best_so_far=steady, layout=_LAYOUT, directions={None: "min"})
 
 
-def _records(name: str, matrices: list[_Matrix], opening: Opening) -> Known:
-    """From 2024 on, a run has 1,000 evenly spaced records. A further row is the initial population, or counts."""
+def _cec2024_curves(name: str, matrices: list[_Matrix], opening: Opening) -> Known:
+    """Read the 1,000 evenly spaced records of CEC2024 on. A further row is the initial population, or counts."""
     steps = np.arange(1, _CEC2024_RECORDS + 1) / 10
     longer = [matrix.values for matrix in matrices if len(matrix.values) > _CEC2024_RECORDS]
     has_counts = any(map(_ends_with_counts, longer))
     if longer:
         which = "last holds evaluation counts" if has_counts else "first is the initial population"
         opening.notes.append(f"Matrices of 1,001 rows follow CEC2024: the {which}, and was left out.")
-    runs = []
-    for matrix in matrices:
-        errors = matrix.values[:_CEC2024_RECORDS] if has_counts else matrix.values[-_CEC2024_RECORDS:]
-        problem, part = problem_name(f"F{matrix.function}"), Slice(None, matrix.dimension)
-        runs += [Run(matrix.grid.origin, problem, part, column, steps, 100) for column in errors.T]
-    facts = {"milestone_unit": "percent", "layout": _LAYOUT, "directions": {None: "min"}}
-    return known_runs("CEC", name, runs, best_so_far=True, **facts)
+    rows = slice(_CEC2024_RECORDS) if has_counts else slice(-_CEC2024_RECORDS, None)
+    runs = [run for matrix in matrices for run in matrix.runs(rows, steps)]
+    return known_runs(
+        "CEC", name, runs, best_so_far=True, milestone_unit="percent", layout=_LAYOUT, directions={None: "min"}
+    )

@@ -1,8 +1,6 @@
 """COCO's `exdata` folders and archives, of the single-objective, constrained and bi-objective suites."""
 
-import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,13 +10,12 @@ from tacostat.readers.containers.opening import Opening
 from tacostat.readers.formats.known import Recognised
 from tacostat.readers.formats.traces import (
     DATA_NAME,
-    Block,
     DataFiles,
     Points,
     Trace,
-    info_blocks,
     known_traces,
     listed_runs,
+    listings,
     read_runs,
     unlisted_trace,
     whole_number,
@@ -33,17 +30,12 @@ _HEADER = re.compile(rb"\s*% *f(unction)? evaluation")
 def read(files: Sequence[File], opening: Opening) -> Recognised:
     indexes = [file for file in files if file.suffix == ".info" and _INDEX.search(file.read(), 0, 1_000)]
     data = DataFiles([file for file in files if file.suffix in (".dat", ".tdat")])
-    # Several blocks, even of several indexes, may list the runs of one file in turn.
-    listed: defaultdict[File, list[tuple[File, Block]]] = defaultdict(list)
-    for index in indexes:
-        for block in info_blocks(index, opening):
-            path = posixpath.join(block.facts.get("folder", ""), block.path)
-            listed[data.find(index, path)].append((index, block))
+    listed = listings(indexes, data, opening)
     traces = []
-    for file, entries in track(list(listed.items()), "Reading"):
-        index, facts = entries[0][0], entries[0][1].facts
+    for file, listing in track(list(listed.items()), "Reading"):
+        index, facts = listing.index, listing.facts
         # Some versions list an instance that was never evaluated, and some write its header.
-        lengths = [length for _, block in entries for length in block.lengths if length]
+        lengths = [length for length in listing.lengths if length]
         traces.append(
             Trace(
                 file=file,
@@ -61,9 +53,8 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
         if file not in listed and DATA_NAME.search(file.name) and _HEADER.match(file.read()):
             traces.append(unlisted_trace(file, _runs(file, data, opening), "min", stated))
     sides = [file for file in files if file.suffix in _SIDE_FILES] if traces else []
-    return Recognised(
-        {*indexes, *(trace.file for trace in traces), *sides}, known_traces("COCO", traces, "error", opening)
-    )
+    known = known_traces("COCO", traces, "error", opening)
+    return Recognised({*indexes, *(trace.file for trace in traces), *sides}, known)
 
 
 def _runs(file: File, data: DataFiles, opening: Opening) -> list[Points]:

@@ -57,7 +57,7 @@ def read_json(file: File, data: bytes, opening: Opening) -> list[Grid] | None:
 
 
 def _of_csv(grid: Grid) -> Grid:
-    """Cut the means out of a CSV export, where each table follows `# id: title` and the remarks name the ids again."""
+    """Cut the means out of a CSV export. Each table follows `# id: title`, and the remarks name the ids again."""
     title = _TITLE.match(grid.texts[grid.codes[0, 0]]) if grid.codes.size and len(grid.texts) > 1 else None
     if title is None:
         return grid

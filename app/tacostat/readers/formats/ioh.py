@@ -1,7 +1,6 @@
 """IOHexperimenter's logs: with a JSON index, with the older `.info` index, or with none."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,9 +16,9 @@ from tacostat.readers.formats.traces import (
     DataFiles,
     Points,
     Trace,
-    info_blocks,
     known_traces,
     listed_runs,
+    listings,
     read_runs,
     unlisted_trace,
     whole_number,
@@ -88,11 +87,8 @@ def _with_best(points: Points, best: Any) -> Points:
 
 
 def _from_info(index: File, data: DataFiles, opening: Opening) -> Iterator[Trace]:
-    by_file = defaultdict(list)
-    for block in info_blocks(index, opening):
-        by_file[data.find(index, block.path)].append(block)
-    for file, blocks in by_file.items():
-        facts, lengths = blocks[0].facts, [length for block in blocks for length in block.lengths]
+    for file, listing in listings([index], data, opening).items():
+        facts, lengths = listing.facts, listing.lengths
         runs = listed_runs(file, read_runs(file, opening), len(lengths), opening)
         stated = facts.get("maximization", "")[:1].upper()
         yield Trace(

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from tacostat.readers.containers.opening import Opening
 from tacostat.readers.formats.known import Recognised, Run, algorithm_names, known_runs
 from tacostat.results import Direction, Slice, problem_name
 
-_DIRECTIONS: dict[str | None, Direction] = {
+_DIRECTIONS: dict[str, Direction] = {
     "HV": "max",
     **dict.fromkeys(("NHV", "EP", "EPSILON", "GD", "IGD", "IGD+", "SP", "SPREAD", "GSPREAD", "ER"), "min"),
 }
@@ -33,32 +32,28 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
         return Recognised(set(fronts) if has_fronts else set())
     for file in summaries:
         opening.skip(file.origin, "other", f"{file.path} repeats the indicators in the study's folders.")
-    cells: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
-    for file in columns:
-        cells[_study(file)].add(file.folder.rpartition("/")[2])
-    names = algorithm_names(cells)
+    sources = [_source(file) for file in columns]
     runs: defaultdict[str, list[Run]] = defaultdict(list)
-    for file, values in columns.items():
+    for (file, values), (*_, typed), name in zip(columns.items(), sources, algorithm_names(sources), strict=True):
         opening.allowance.count_values(len(values), file.path)
-        problem = problem_name(file.folder.rpartition("/")[2])
+        problem = problem_name(typed)
         part = Slice(file.name if file.name in _DIRECTIONS else "objective")
-        runs[names[_study(file)]] += [Run(file.origin, problem, part, value) for value in values[:, None]]
-    # jMetal minimises every objective.
-    directions = {file.name: _DIRECTIONS[file.name] for file in columns if file.name in _DIRECTIONS} or {
-        "objective": "min"
-    }
+        runs[name] += [Run(file.origin, problem, part, value) for value in values[:, None]]
+    directions = {file.name: _DIRECTIONS[file.name] for file in columns if file.name in _DIRECTIONS}
+    directions = directions or {"objective": "min"}  # jMetal minimises every objective.
     known = [known_runs("jMetal", name, own, layout="jmetal", directions=directions) for name, own in runs.items()]
-    return Recognised({*columns, *fronts, *summaries}, [replace(part, named_by_path=True) for part in known])
+    return Recognised({*columns, *fronts, *summaries}, known)
 
 
-def _study(file: File) -> tuple[str, str]:
-    """The file's algorithm, and the folder of its study."""
-    study, _, algorithm = file.folder.rpartition("/")[0].rpartition("/")
-    return algorithm, study
+def _source(file: File) -> tuple[str, str, str]:
+    """Give the file's algorithm, the folder of its study, and its problem."""
+    above, _, problem = file.folder.rpartition("/")
+    study, _, algorithm = above.rpartition("/")
+    return algorithm, study, problem
 
 
 def _column(file: File) -> Floats | None:
-    """None unless each line is one number."""
+    """Read a file that has one number on each line. Any other gives None."""
     try:
         values = [float(line) for line in file.read().splitlines() if line.strip()]
     except ValueError:
@@ -67,7 +62,7 @@ def _column(file: File) -> Floats | None:
 
 
 def _objectives(fronts: list[File], opening: Opening) -> dict[File, Floats]:
-    """In a single-objective study each run's front is one number. Other fronts are no results yet."""
+    """Read the fronts of a single-objective study, each of which is one number. Other fronts are no results yet."""
     found = {}
     for file in fronts:
         if file.name.startswith("FUN"):

@@ -53,8 +53,16 @@ class Run:
     length: float = 0.0
 
 
-def known_runs(program: str, algorithm: str, runs: Sequence[Run], *, best_so_far: bool = False, **facts: Any) -> Known:
-    """One algorithm's runs, by function number. They keep their curves if all have one. `facts` go to `Results`."""
+def known_runs(
+    program: str,
+    algorithm: str,
+    runs: Sequence[Run],
+    *,
+    best_so_far: bool = False,
+    named_by_path: bool = True,
+    **facts: Any,
+) -> Known:
+    """Gather one algorithm's runs, by function number. They keep curves if all have one. `facts` go to `Results`."""
     runs = sorted(runs, key=lambda run: function_number(run.problem) or 0)
     order = np.arange(len(runs), dtype=np.int32)
     problems, problem_codes = unite([([run.problem for run in runs], order)])
@@ -78,48 +86,51 @@ def known_runs(program: str, algorithm: str, runs: Sequence[Run], *, best_so_far
         results = from_curves(results, curves)
     else:
         results = replace(results, milestone_unit=None)
-    return Known(program, tuple(dict.fromkeys(run.origin.path for run in runs)), results, batch=runs[0].origin.batch)
+    paths = tuple(dict.fromkeys(run.origin.path for run in runs))
+    return Known(program, paths, results, named_by_path, runs[0].origin.batch)
 
 
 def with_gaps_marked(results: Results) -> Results:
-    """A NaN that a program wrote is a run without a result, never padding."""
+    """Mark each NaN as a gap: one that a program wrote is a run without a result, never padding."""
     gaps = np.isnan(results.values)
     return replace(results, statuses=("", MISSING), status_codes=gaps.astype(np.int32)) if gaps.any() else results
 
 
 def is_named(name: str) -> bool:
-    """False for a program's default, such as `results`."""
+    """Tell whether this is a name of the user's, and not a program's default such as `results`."""
     return _NO_NAME.fullmatch(name) is None
 
 
-def algorithm_names(cells: dict[tuple[str, str], set[Hashable]]) -> dict[tuple[str, str], str]:
-    """Name the algorithm of each stated name and folder, given the problems that each has results for.
+def algorithm_names(sources: Sequence[tuple[str, str, Hashable]]) -> list[str]:
+    """Name the algorithm of each source, which is a stated name, a folder and the problem that it has results for.
 
     The stated name holds, unless it is a default or two folders use it on one problem. Then the folders tell.
     """
-    folders: defaultdict[str, list[str]] = defaultdict(list)
-    for stated, folder in cells:
-        folders[stated].append(folder)
+    problems: defaultdict[str, defaultdict[str, set[Hashable]]] = defaultdict(lambda: defaultdict(set))
+    for stated, folder, problem in sources:
+        problems[stated][folder].add(problem)
+    names = {stated: _names_by_folder(stated, own) for stated, own in problems.items()}
+    return [names[stated][folder] for stated, folder, _ in sources]
+
+
+def _names_by_folder(stated: str, problems: dict[str, set[Hashable]]) -> dict[str, str]:
+    def clashes(names: list[str]) -> bool:
+        seen = [(name, problem) for name, own in zip(names, problems.values(), strict=True) for problem in own]
+        return len(set(seen)) < len(seen)
+
+    folders = list(problems)
+    levels = [_folder_names(folder) or [stated or "results"] for folder in folders]
+    by_level = [[level[min(depth, len(level) - 1)] for level in levels] for depth in range(max(map(len, levels)))]
+    options = [[stated] * len(folders)] * is_named(stated) + by_level
+    chosen = next((names for names in options if not clashes(names)), folders)
     names = {}
-    for stated, own in folders.items():
-
-        def clashes(candidates: list[str], stated: str = stated, own: list[str] = own) -> bool:
-            seen = [
-                (name, cell) for name, folder in zip(candidates, own, strict=True) for cell in cells[stated, folder]
-            ]
-            return len(set(seen)) < len(seen)
-
-        levels = [_folder_names(folder) or [stated or "results"] for folder in own]
-        by_level = [[level[min(depth, len(level) - 1)] for level in levels] for depth in range(max(map(len, levels)))]
-        options = [[stated] * len(own)] * is_named(stated) + by_level + [own]
-        chosen = next((candidates for candidates in options if not clashes(candidates)), own)
-        for folder, name in zip(own, chosen, strict=True):
-            is_bare = not is_named(stated) or name == stated or name.startswith((f"{stated}_", f"{stated}-"))
-            names[stated, folder] = clean_name(name if is_bare else f"{stated} ({name})")[:LONGEST_NAME] or "results"
+    for folder, name in zip(folders, chosen, strict=True):
+        is_bare = not is_named(stated) or name == stated or name.startswith((f"{stated}_", f"{stated}-"))
+        names[folder] = clean_name(name if is_bare else f"{stated} ({name})")[:LONGEST_NAME] or "results"
     return names
 
 
 def _folder_names(folder: str) -> list[str]:
-    """From the inside out, without those that name a dimension or nothing."""
+    """List a path's folders from the inside out, without those that name a dimension or nothing."""
     names = (_FILING.sub("", without_ending(name)) for name in reversed(folder.split("/")))
     return [name for name in names if is_named(name) and not re.fullmatch(r"(?:d|dim)[ _]?\d+|\d+ ?d", name, re.I)]

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -36,20 +35,18 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
                 empty.append(file)
     found.sort(key=lambda entry: int(entry[3][4]))
     sizes: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
-    cells: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
-    for file, algorithm, problem, name, _ in found:
+    for _, _, problem, name, _ in found:
         sizes[problem].add((name[2], name[3]))
-        cells[algorithm, file.folder].add((problem, *name.group(2, 3, 4)))
-    names = algorithm_names(cells)
+    names = algorithm_names(
+        [(algorithm, file.folder, (problem, name.group(2, 3, 4))) for file, algorithm, problem, name, _ in found]
+    )
     measured = sorted({metric for *_, metrics in found for metric in metrics}, key=lambda m: (m == "runtime", m))
     runs: defaultdict[str, list[Run]] = defaultdict(list)
     for metric in measured:
-        for file, algorithm, problem, name, metrics in found:
+        for algorithm, (file, _, problem, name, metrics) in zip(names, found, strict=True):
             if metric in metrics:
-                run = Run(
-                    file.origin, _instance(problem, name, sizes[problem]), Slice(metric), np.array([metrics[metric]])
-                )
-                runs[names[algorithm, file.folder]].append(run)
+                instance = _instance(problem, name, sizes[problem])
+                runs[algorithm].append(Run(file.origin, instance, Slice(metric), np.array([metrics[metric]])))
         if lacking := [file.path for file, *_, metrics in found if metric not in metrics]:
             opening.notes.append(f"PlatEMO has not calculated {metric} for some runs: {some(lacking, 3)}.")
     remedy = "Show the indicator in PlatEMO's Experiment module, which saves it into each file."
@@ -59,11 +56,11 @@ def read(files: Sequence[File], opening: Opening) -> Recognised:
         opening.notes.append(f"These PlatEMO runs hold no indicator, only their runtime. {remedy}")
     directions = {metric: _DIRECTIONS[metric] for metric in measured if metric in _DIRECTIONS}
     known = [known_runs("PlatEMO", name, own, layout="platemo", directions=directions) for name, own in runs.items()]
-    return Recognised({*empty, *(file for file, *_ in found)}, [replace(part, named_by_path=True) for part in known])
+    return Recognised({*empty, *(file for file, *_ in found)}, known)
 
 
 def _algorithm_and_problem(both: str, file: File) -> tuple[str, str]:
-    """Either may have an underscore, as `NSGAII_SOP_F1` has. The folder is named after the algorithm."""
+    """Split a name such as `NSGAII_SOP_F1`, in which both may have underscores. The folder names the algorithm."""
     folder = file.folder.rpartition("/")[2]
     if folder and both.startswith(f"{folder}_"):
         return folder, both.removeprefix(f"{folder}_")
@@ -73,7 +70,7 @@ def _algorithm_and_problem(both: str, file: File) -> tuple[str, str]:
 
 
 def _instance(problem: str, name: re.Match[str], sizes: set[tuple[str, str]]) -> str:
-    """Problems have sizes of their own, so M and D join the name only where they tell two instances apart."""
+    """Name a problem's instance. M and D join the name only where they tell two instances apart."""
     objectives = {size[0] for size in sizes}
     return (
         problem
@@ -83,6 +80,6 @@ def _instance(problem: str, name: re.Match[str], sizes: set[tuple[str, str]]) ->
 
 
 def _metrics(struct: Any) -> dict[str, float]:
-    """A metric has a value for each population that was saved. The last is the run's result."""
+    """Give the run's results: the last value of each metric, which has one for each population that was saved."""
     fields = struct.items() if isinstance(struct, dict) else ()
     return {name: float(np.ravel(value)[-1]) for name, value in fields if isinstance(value, float | np.ndarray)}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tacostat.readers.containers.grid import Codes, Floats, Grid
 from tacostat.readers.formats.known import Known
 from tacostat.results import Curves, Design, Direction, Reference, Results, Slice, from_curves, merge
-from tacostat.results.codes import stable_order, unite
+from tacostat.results.codes import unite
 from tacostat.results.long_table import CURVE_KINDS, HEADERS, OWN_HEADER, RUN_HEADERS, SUCCESS
 from tacostat.results.model import MilestoneUnit
 
@@ -149,14 +149,5 @@ def _with_curves(points: Results, steps: Floats, best_so_far: NDArray[np.bool_])
         raise ValueError("A point has no step.")
     codes = points.algorithm_codes, points.problem_codes, points.slice_codes, points.run_codes
     runs = np.ravel_multi_index(codes, tuple(int(column.max()) + 1 for column in codes))
-    order = np.argsort(steps, kind="stable")
-    order = order[stable_order(runs[order])]
-    starts = np.flatnonzero(np.diff(runs[order], prepend=-1, append=-1))
-    curves = Curves(
-        starts=starts,
-        steps=steps[order],
-        values=points.values[order],
-        lengths=steps[order[starts[1:] - 1]],
-        best_so_far=best_so_far[order[starts[:-1]]],
-    )
-    return from_curves(points.take(order[starts[:-1]]), curves)
+    curves, order = Curves.of_points(runs, steps, points.values, best_so_far)
+    return from_curves(points.take(order[curves.starts[:-1]]), curves)

@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -34,11 +35,11 @@ _RERUN = re.compile(r"-\d{1,4}$")
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
-    """One entry of an index: what was run, the path of its data, and the evaluations of each run."""
+class Listing:
+    """What an `.info` index says of one data file: what was run, and the evaluations of each run."""
 
+    index: File
     facts: dict[str, str]
-    path: str
     lengths: list[float]
 
 
@@ -75,22 +76,6 @@ def unlisted_trace(file: File, runs: list[Points], direction: Direction, algorit
     )
 
 
-def info_blocks(file: File, opening: Opening) -> list[Block]:
-    """Parse an `.info` index. A block has all the facts stated before it, and its runs may fill several lines."""
-    text = re.sub(r"(?m)^%.*", "", decode(file, file.read(), opening))
-    facts: dict[str, str] = {}
-    blocks: list[Block] = []
-    for token in _INFO_TOKEN.finditer(text):
-        if token["key"]:
-            facts[token["key"]] = token["value"].strip().strip("'\"")
-            require_within(len(facts), 1_000, "different keys", file.path)
-        elif token["path"]:
-            blocks.append(Block(dict(facts), token["path"].strip(), []))
-        elif blocks:
-            blocks[-1].lengths.append(float(token["evaluations"]))
-    return blocks
-
-
 def whole_number(text: object, what: str, file: File) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", str(text)):
         raise InputError(f"{file.path} does not state the {what} as a whole number.")
@@ -98,7 +83,7 @@ def whole_number(text: object, what: str, file: File) -> int:
 
 
 class DataFiles:
-    """Finds the data files that indexes name, and hands out their runs in order."""
+    """Finds the data files that indexes name, and remembers which were asked for."""
 
     def __init__(self, files: Sequence[File]) -> None:
         self._by_path = {file.path.casefold(): file for file in files}
@@ -120,6 +105,27 @@ class DataFiles:
 
     def sibling(self, file: File, suffix: str) -> File | None:
         return self._by_path.get(file.path.casefold().removesuffix(".dat") + suffix)
+
+
+def listings(indexes: Iterable[File], data: DataFiles, opening: Opening) -> dict[File, Listing]:
+    """Parse `.info` indexes. A data file has all the facts stated before its path, and the runs that follow it.
+
+    Several entries, even of several indexes, may list the runs of one file in turn.
+    """
+    listed: dict[File, Listing] = {}
+    for index in indexes:
+        facts: dict[str, str] = {}
+        listing = None
+        for token in _INFO_TOKEN.finditer(re.sub(r"(?m)^%.*", "", decode(index, index.read(), opening))):
+            if token["key"]:
+                facts[token["key"]] = token["value"].strip().strip("'\"")
+                require_within(len(facts), 1_000, "different keys", index.path)
+            elif token["path"]:
+                file = data.find(index, posixpath.join(facts.get("folder", ""), token["path"].strip()))
+                listing = listed.setdefault(file, Listing(index, dict(facts), []))
+            elif listing:
+                listing.lengths.append(float(token["evaluations"]))
+    return listed
 
 
 def read_runs(file: File, opening: Opening) -> list[Points]:
@@ -182,32 +188,28 @@ def known_traces(program: str, traces: list[Trace], metric: str | None, opening:
     # Problems that users wrap get their numbers as they come, and two suites both start at 1.
     by_name = any(len({pair[side] for pair in functions}) < len(functions) for side in (0, 1))
     is_mixed = len({trace.direction for trace in traces}) > 1
-    cells: defaultdict[tuple[str, str], set[Hashable]] = defaultdict(set)
-    keys = [(t.algorithm, _RERUN.sub("", t.folder) if is_named(t.algorithm) else t.folder) for t in traces]
-    for key, trace in zip(keys, traces, strict=True):
-        cells[key].add((trace.function, trace.function_name, trace.dimension))
-    names = algorithm_names(cells)
+    pooled = [_RERUN.sub("", t.folder) if is_named(t.algorithm) else t.folder for t in traces]
+    names = algorithm_names(
+        [(t.algorithm, at, (t.function, t.function_name, t.dimension)) for t, at in zip(traces, pooled, strict=True)]
+    )
     runs: defaultdict[str, list[Run]] = defaultdict(list)
     directions: defaultdict[str, dict[str | None, Direction]] = defaultdict(dict)
     folders: defaultdict[tuple[str, str, int], dict[str, None]] = defaultdict(dict)
-    for key, trace in checked(zip(keys, traces, strict=True)):
+    for name, trace in checked(zip(names, traces, strict=True)):
         number = f"F{trace.function}" if trace.function.isdigit() else trace.function
         problem = problem_name((by_name and trace.function_name) or number)
         part = Slice(f"{trace.direction}imised value" if is_mixed else metric, trace.dimension)
-        directions[names[key]][part.metric] = trace.direction
-        folders[names[key], problem, trace.dimension][trace.folder] = None
+        directions[name][part.metric] = trace.direction
+        folders[name, problem, trace.dimension][trace.folder] = None
         origin = trace.file.origin
-        runs[names[key]] += [Run(origin, problem, part, best, at, length) for at, best, length in _improvements(trace)]
+        runs[name] += [Run(origin, problem, part, best, at, length) for at, best, length in _improvements(trace)]
     for (name, _, _), own in folders.items():
         if len(own) > 1:
             opening.notes.append(f"The runs in {some(own, 4)} are all of {name}, and were put together.")
-    unnamed = {name for (stated, _), name in names.items() if not is_named(stated)}
-    facts = {"milestone_unit": "evaluations", "layout": program.lower()}
+    unnamed = {name for name, trace in zip(names, traces, strict=True) if not is_named(trace.algorithm)}
+    facts: dict[str, Any] = {"best_so_far": True, "milestone_unit": "evaluations", "layout": program.lower()}
     return [
-        replace(
-            known_runs(program, name, own, best_so_far=True, directions=directions[name], **facts),
-            named_by_path=name in unnamed,
-        )
+        known_runs(program, name, own, named_by_path=name in unnamed, directions=directions[name], **facts)
         for name, own in checked(runs.items())
     ]
 
