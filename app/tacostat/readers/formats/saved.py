@@ -8,10 +8,10 @@ from typing import TypeVar, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from tacostat.readers.cells import Cells
 from tacostat.readers.containers.grid import Codes, Floats, Grid
 from tacostat.readers.formats.known import Known
 from tacostat.results import Curves, Design, Direction, Reference, Results, Slice, from_curves, merge
-from tacostat.results.codes import unite
 from tacostat.results.long_table import CURVE_KINDS, HEADERS, OWN_HEADER, RUN_HEADERS, SUCCESS
 from tacostat.results.model import MilestoneUnit
 
@@ -37,7 +37,8 @@ def _of_grid(grid: Grid) -> Results | None:
     if header != [*(name for name in HEADERS if name in header), "value"] or OWN_HEADER not in header:
         return None
     try:
-        return _results(_Table(grid, header)) if header[:2] == ["algorithm", "problem"] else None
+        table = _Table(grid, header)
+        return _results(table) if table.size and header[:2] == ["algorithm", "problem"] else None
     except ValueError:
         return None
 
@@ -46,22 +47,14 @@ class _Table:
     """The body's columns by name. One that is absent is blank."""
 
     def __init__(self, grid: Grid, header: list[str]) -> None:
-        self._grid, self.header, self.size = grid, header, len(grid.codes) - 1
+        self._body = Cells.of(replace(grid, numbers=grid.numbers.copy()), "point").take(slice(1, None))
+        self.header, self.size = header, len(self._body)
 
     def labels(self, name: str) -> tuple[tuple[str, ...], Codes]:
         if name not in self.header:
             return ("",), np.zeros(self.size, dtype=np.int32)
-        codes, numbers = (cells[1:, self.header.index(name)] for cells in (self._grid.codes, self._grid.numbers))
-        # Complex numbers let one sort tell both texts and numbers apart.
-        keys = np.empty(self.size, dtype=np.complex128)
-        keys.real, keys.imag = np.where(np.isnan(numbers), codes, -1.0), np.nan_to_num(numbers)
-        _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        order = np.argsort(firsts)
-        names = [
-            self._grid.texts[codes[row]].removeprefix("'") if math.isnan(numbers[row]) else f"{numbers[row]:.15g}"
-            for row in firsts[order].tolist()
-        ]
-        return unite([(names, np.argsort(order).astype(np.int32)[inverse])])
+        labels = self._body.labels(self.header.index(name))
+        return tuple(labels.names), labels.codes
 
     def words(self, name: str, meaning: Callable[[str], Word]) -> tuple[list[Word], Codes]:
         names, codes = self.labels(name)
@@ -70,10 +63,10 @@ class _Table:
     def numbers(self, name: str) -> Floats:
         if name not in self.header:
             return np.full(self.size, np.nan)
-        codes, numbers = (cells[1:, self.header.index(name)] for cells in (self._grid.codes, self._grid.numbers))
+        codes, numbers = (cells[:, self.header.index(name)] for cells in (self._body.codes, self._body.values))
         used, inverse = np.unique(codes, return_inverse=True)
-        written = np.array([float(self._grid.texts[code] or "nan") for code in used.tolist()])
-        return np.where(np.isnan(numbers), written[inverse], numbers)
+        written = np.array([float(self._body.texts[code] or "nan") for code in used.tolist()])
+        return np.where(codes > 0, written[inverse], numbers)
 
 
 def _one_of(*allowed: str | None) -> Callable[[str], str | None]:
