@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from tacostat.readers.containers.file import File
-from tacostat.readers.containers.grid import Codes, Floats, Grid, Indices, KeyKind, Origin
+from tacostat.readers.containers.grid import LONG_WHOLE, Codes, Floats, Grid, Indices, KeyKind, Origin
 from tacostat.readers.containers.opening import Opening
 
 _STEPS = r"milestone|checkpoint|(?:time)?step|epoch|episode|iter|iteration|gen|generation|evaluation|eval|n?fe"
@@ -20,7 +20,6 @@ _LABEL = re.compile(
     rf"|func|funcid|fid|function|problem|dataset|task|{_STEPS})s?",
     re.I,
 )
-_LARGEST_EXACT = 2**53
 
 
 def names_a_label(header: str) -> bool:
@@ -132,8 +131,8 @@ class GridBuilder:
 
 
 def _number(value: object) -> float:
-    """Give a cell's number, or NaN. A whole number too long for a float counts as a text, to keep its digits."""
-    if isinstance(value, float) or (type(value) is int and abs(value) <= _LARGEST_EXACT):
+    """Give a cell's number, or NaN. A long whole number counts as a text, to keep its digits."""
+    if isinstance(value, float) or (type(value) is int and abs(value) < LONG_WHOLE):
         return value
     return math.nan
 

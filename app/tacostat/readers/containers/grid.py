@@ -13,6 +13,9 @@ Indices = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 KeyKind = Literal["key", "index", "field"]
 
+LONG_WHOLE = 10**15
+"""A whole number from here on is kept as a text. It may be a label, and as a number would show only 15 digits."""
+
 _SHARED_FROM = 2**16
 _in_use: WeakValueDictionary[int, Codes] = WeakValueDictionary()
 

@@ -9,7 +9,7 @@ from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from tacostat.readers.containers.building import may_be_curves, names_a_label
 from tacostat.readers.containers.file import File
-from tacostat.readers.containers.grid import Floats, Grid
+from tacostat.readers.containers.grid import LONG_WHOLE, Floats, Grid
 from tacostat.readers.containers.opening import Opening
 
 _LARGEST = 8_000_000
@@ -20,8 +20,10 @@ _CELLS = _DIGITS + b"Na"
 _FEW_ROWS = 100
 _PLAIN_HEADER = re.compile(rb"[A-Za-z_,;\t][ -!#-~\t]*")
 _COMMAS = bytes.maketrans(b"\n;\t ", b",,,,")
-_TWO_DECIMALS = re.compile(rb"\.\d0[,;\t ]")
-_ONE_DECIMAL = re.compile(rb"\.\d[,;\t ]")
+_TWO_DECIMALS = re.compile(rb"\.\d0(?![\deE])")
+_ONE_DECIMAL = re.compile(rb"\.\d(?![\deE])")
+_ZEROS = bytes.maketrans(b"123456789-", b"000000000,")
+_LONG_ZEROS = re.compile(b",%b+," % (b"0" * len(str(LONG_WHOLE))))
 _PADDED = re.compile(rb"(?<![\d.eE+-])0\d")
 
 
@@ -60,8 +62,8 @@ def read(file: File, data: bytes, opening: Opening) -> Grid | None:
         return None
     opening.allowance.require_cells(height * width, file.path)
     is_log = bool(header) and delimiter != b" " and height > _FEW_ROWS
-    values = _floats(body.translate(_COMMAS))
-    if values is None or len(values) != height * width:
+    values = _floats(cells := body.translate(_COMMAS))
+    if values is None or len(values) != height * width or _has_long_whole(cells, values):
         return None
     if not ((is_full := np.isfinite(values).all()) or is_log):
         return None
@@ -104,6 +106,12 @@ def _floats(cells: bytes) -> Floats | None:
         with suppress(ValueError):
             values = np.array(cells.split(b","), dtype=np.float64)
     return values if values is not None and np.count_nonzero(np.isinf(values)) == blanks else None
+
+
+def _has_long_whole(cells: bytes, values: Floats) -> bool:
+    """Tell whether a cell is a whole number that must stay a text. With every digit as 0, the search is quick."""
+    is_large = np.isfinite(values[np.abs(values) >= LONG_WHOLE]).any()
+    return bool(is_large and _LONG_ZEROS.search(b",%b," % cells.translate(_ZEROS)))
 
 
 def _with_gaps(grid: Grid) -> Grid:

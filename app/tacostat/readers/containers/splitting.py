@@ -8,7 +8,7 @@ from itertools import count, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from tacostat.readers.containers.grid import Codes, Floats, Indices
+from tacostat.readers.containers.grid import LONG_WHOLE, Codes, Floats, Indices
 from tacostat.readers.containers.numeric import json_floats
 
 _FEW_ROWS = 12
@@ -20,7 +20,6 @@ _SLOT_BITS = 17
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 _SHORT = len("123.456")
 """A cell this short may be a label (02, 1.10) or have a thousands mark, so its spelling is kept."""
-_LARGEST_WHOLE = 1e15
 _BLANK, _LINE_END, _QUOTE = b' \n"'
 
 _Words = NDArray[np.uint64]
@@ -190,7 +189,7 @@ class CellEncoder:
         if longest.isdigit():
             # JSON has no leading zeros, so 02 stays a text.
             whole = None if lines.translate(None, b"0123456789- \n") else json_floats(lines.replace(b"\n", b","))
-            is_exact = whole is not None and len(whole) == height and np.abs(whole).max() < _LARGEST_WHOLE
+            is_exact = whole is not None and len(whole) == height and np.abs(whole).max() < LONG_WHOLE
             return (whole, codes) if whole is not None and is_exact else None
         mark = _clear_mark(longest)
         if not mark or _other_mark(mark) in lines or b"_" in lines:
