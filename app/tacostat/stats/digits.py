@@ -1,5 +1,6 @@
 """The digits to which each source printed its values, so that rounding alone never makes a difference."""
 
+import math
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -21,6 +22,8 @@ ENOUGH_DIGITS = 6
 _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _MANY_SCORES = 5
+_SINGLE_BITS, _SINGLE_DIGITS = 24, 6
+_NO_CHANCE_FIT = 0.01
 _FIRST_VALUES = 4
 _VALUES_LOOKED_AT = 500
 _STRIDE = 37
@@ -40,9 +43,9 @@ class Printing:
         if len(values) < 2 or all(map(_is_unrounded, values.reshape(len(values), -1)[:, :_FIRST_VALUES].tolist())):
             return None
         samples = [_sample(source.ravel()) for source in values]
-        digits, before_point = _digits_shown(np.concatenate(samples))
+        digits, before_point = _digits_shown(pooled := np.concatenate(samples))
         ends = accumulate(map(len, samples), initial=0)
-        formats = [_format_of(digits[start:end], before_point[start:end]) for start, end in pairwise(ends)]
+        formats = [_format_of(pooled[a:b], digits[a:b], before_point[a:b]) for a, b in pairwise(ends)]
         return None if len(set(formats)) == 1 else cls(*np.array(formats).T)
 
     def __getitem__(self, index: Any) -> Self:
@@ -118,8 +121,21 @@ def grouped(values: Floats, tolerance: float) -> Floats:
 
 
 def _is_unrounded(values: list[float]) -> bool:
-    """Tell whether one of these shows all the digits that count."""
-    return any(f"{abs(value):.{DIGITS - 1}e}"[DIGITS : DIGITS + 1] > "0" for value in values)
+    """Tell whether one of these shows all the digits that count, and more bits than single precision has."""
+    return any(
+        f"{abs(value):.{DIGITS - 1}e}"[DIGITS : DIGITS + 1] > "0" and math.frexp(value)[0] * 2**_SINGLE_BITS % 1
+        for value in values
+    )
+
+
+def _are_single_precision(values: Floats, decimals: NDArray[np.intp]) -> bool:
+    """Tell whether each value is a float32 as far as its decimals show, and that is unlikely to be chance."""
+    with np.errstate(all="ignore"):
+        singles, steps = values.astype(np.float32), 10.0**-decimals
+        if not (np.abs(values - singles) <= steps * (0.5 + _SLACK)).all():
+            return False
+        chances = np.minimum(steps / np.spacing(np.abs(singles)), 1)
+    return bool(chances[np.unique(values, return_index=True)[1]].prod() < _NO_CHANCE_FIT)
 
 
 def _sample(values: Floats) -> Floats:
@@ -130,12 +146,15 @@ def _sample(values: Floats) -> Floats:
     return np.asarray(usable[:: 1 + len(usable) // _VALUES_LOOKED_AT])
 
 
-def _format_of(digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:
+def _format_of(values: Floats, digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:
     """Infer one source's significant digits and decimals from the digits that its values show."""
-    if (most := digits.max(initial=0)) >= DIGITS:
-        return np.inf, np.inf
-    decimals = digits - before_point
+    most, decimals = digits.max(initial=0), digits - before_point
     finest = decimals.max(initial=0)
+    # A float32 shows eight digits or more, of which six are sure. Whole numbers are exact in it.
+    if most > _SINGLE_DIGITS + 1 and finest > 0 and _are_single_precision(values, decimals):
+        return float(_SINGLE_DIGITS), np.inf
+    if most >= DIGITS:
+        return np.inf, np.inf
     # Whole numbers are counts or costs, unless only rounding to significant digits explains them, as in 2.48e+04.
     are_scores = before_point.max(initial=0) <= 1 and np.count_nonzero(digits > 1) >= _MANY_SCORES
     if (most < FEWEST_ROUNDED and not are_scores) or (
