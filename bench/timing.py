@@ -34,6 +34,11 @@ def side_by_side(calls: Sequence[Timed], seconds: float) -> list[float]:
     return [median(times) for times in zip(*([call() for call in calls] for _ in range(rounds)), strict=True)]
 
 
+def series(call: Timed, length: int = 10) -> Timed:
+    """Repeat a call with nothing in between, and give its mean time."""
+    return lambda: sum(call() for _ in range(length)) / length
+
+
 @dataclass
 class Server:
     process: subprocess.Popen[bytes]

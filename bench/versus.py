@@ -17,7 +17,7 @@ import pandas as pd
 import tacostat
 from bench.inputs import USUAL, Experiment
 from bench.tables import duration, heading, row, times
-from bench.timing import ROOT, TACOSTAT, Fields, RefusedError, Server, command, in_process, peer, side_by_side
+from bench.timing import ROOT, TACOSTAT, Fields, RefusedError, Server, command, in_process, peer, series, side_by_side
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,11 @@ def python(experiments: Sequence[Experiment]) -> None:
         ours = partial(tacostat.compare, means, "posthoc", direction="min")
         theirs = partial(autorank, means, order="ascending", force_mode="nonparametric")
         with redirect_stdout(None), warnings.catch_warnings(action="ignore"):
-            seconds = side_by_side([in_process(ours), in_process(theirs)], seconds=3)
-        row("`posthoc` from a DataFrame", experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
+            in_turns = side_by_side([in_process(ours), in_process(theirs)], seconds=3)
+            # Each call then finds the processor's caches as it left them, as under `%timeit`.
+            in_series = side_by_side([series(in_process(ours)), series(in_process(theirs))], seconds=6)
+        for title, seconds in (("`posthoc` from a DataFrame", in_turns), ("The same, in a loop", in_series)):
+            row(title, experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
     seconds = side_by_side([command(sys.executable, "-c", f"import {name}") for name in ("tacostat", "numpy")], 3)
     row("`import tacostat`, beside NumPy", "", *map(duration, seconds), times(seconds[1] / seconds[0]))
 
