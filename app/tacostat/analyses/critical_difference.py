@@ -29,7 +29,7 @@ def cd_figure(verdicts: Verdicts, test: Overall, critical_difference: float | No
         verdicts.differs,
         alpha=verdicts.alpha,
         method=method,
-        withheld=np.argwhere(verdicts.decisions.leads > 0),
+        withheld=np.array((verdicts.decisions.leads > 0).nonzero()).T,
         critical_difference=critical_difference,
     )
     return replace(figure, scope=verdicts.comparison.scope)

@@ -18,6 +18,7 @@ from tacostat.results.model import MISSING, Results, Slice
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+_Column = NDArray[Any]
 
 # Padding to the longest cell may cost this much; beyond it, only a few times the values themselves.
 _FREE_PADDING = 10_000_000
@@ -59,7 +60,7 @@ class Cube:
             results, entries, algorithm_codes, problem_codes, len(algorithms), len(problems)
         )
 
-        def spread(column: NDArray[Any], blank: float) -> NDArray[Any]:
+        def spread(column: _Column, blank: float) -> _Column:
             if indices is None:
                 block = np.ascontiguousarray(column[entries]).reshape(shape)
                 block.flags.writeable = False  # It may share the memory of the results.
