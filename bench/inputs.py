@@ -40,6 +40,16 @@ class Experiment:
             return errors
         return np.where(errors < np.quantile(errors, 1 / 3), 0, np.char.mod("%.1e", errors).astype(float))
 
+    @property
+    def accuracies(self) -> pd.DataFrame:
+        """Problems × algorithms, to three decimals. They have ties, and autorank often finds them normal."""
+        rng, (algorithms, problems, _) = np.random.default_rng([self.seed, *self.shape]), self.shape
+        scores = rng.uniform(0.5, 0.8, (problems, 1)) + rng.normal(
+            np.linspace(0, 0.07, algorithms), 0.02, (problems, algorithms)
+        )
+        index = pd.Index([f"set{i + 1}" for i in range(problems)], name="dataset")
+        return pd.DataFrame(scores.round(3), index, [f"A{i + 1}" for i in range(algorithms)])
+
     def file(self, kind: str) -> Path:
         """`kind` is a layout and an ending, such as `wide.xlsx`."""
         path = self.folder / f"{self.shape[0]}-{int(self.ties)}-{kind}"

@@ -112,14 +112,18 @@ def python(experiments: Sequence[Experiment]) -> None:
     autorank = import_module("autorank").autorank
     for experiment in experiments:
         means = pd.read_csv(experiment.file("means.csv")).groupby("alg", sort=False).mean().T
-        ours = partial(tacostat.compare, means, "posthoc", direction="min")
-        theirs = partial(autorank, means, order="ascending", force_mode="nonparametric")
-        with redirect_stdout(None), warnings.catch_warnings(action="ignore"):
-            in_turns = side_by_side([in_process(ours), in_process(theirs)], seconds=3)
-            # Each call then finds the processor's caches as it left them, as under `%timeit`.
-            in_series = side_by_side([series(in_process(ours)), series(in_process(theirs))], seconds=6)
-        for title, seconds in (("`posthoc` from a DataFrame", in_turns), ("The same, in a loop", in_series)):
-            row(title, experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
+        for name, frame, direction, order in (
+            ("errors", means, "min", "ascending"),
+            ("accuracies", experiment.accuracies, "max", "descending"),
+        ):
+            ours = in_process(partial(tacostat.compare, frame, "posthoc", direction=direction))
+            theirs = in_process(partial(autorank, frame, order=order, force_mode="nonparametric"))
+            # In a loop, as under `%timeit`, each call finds the processor's caches as it left them.
+            for manner, calls in (("", [ours, theirs]), (", in a loop", [series(ours), series(theirs)])):
+                with redirect_stdout(None), warnings.catch_warnings(action="ignore"):
+                    seconds = side_by_side(calls, seconds=4)
+                title = f"`posthoc` from a DataFrame of {name}{manner}"
+                row(title, experiment.label, *map(duration, seconds), times(seconds[1] / seconds[0]))
     seconds = side_by_side([command(sys.executable, "-c", f"import {name}") for name in ("tacostat", "numpy")], 3)
     row("`import tacostat`, beside NumPy", "", *map(duration, seconds), times(seconds[1] / seconds[0]))
 
