@@ -5,6 +5,11 @@ import pandas as pd
 import pytest
 
 import tacostat
+from tacostat.readers import Upload
+from tacostat.service.context import Context
+from tacostat.service.gathering import gather
+from tacostat.service.requests import DataRequest
+from tacostat.service.saving import save
 
 PROBLEMS = [f"level {letter}" for letter in "abcdefgh"]
 
@@ -81,3 +86,32 @@ def test_a_single_test_follows_the_answer():
     options = {"direction": "max", "x": "A", "y": "B"}
     assert tacostat.run_test("sign", scores(np.inf), bad_cells="failed", **options).p_value == pytest.approx(2 / 256)
     assert tacostat.run_test("sign", scores(np.inf), bad_cells="missing", **options).p_value == pytest.approx(2 / 128)
+
+
+def test_a_single_test_asks_only_about_the_algorithms_that_it_takes():
+    three = scores(np.inf).assign(C=lambda frame: frame["B"] + 1)
+    assert tacostat.run_test("sign", three, x="B", y="C", direction="max").p_value == pytest.approx(2 / 256)
+
+
+def test_a_test_with_no_direction_of_its_own_can_be_told_where_failures_rank():
+    runs = pd.DataFrame(
+        {"algorithm": [*"AAABBB"], "problem": "maze", "run": [1, 2, 3] * 2, "payoff": [np.inf, 700, 800, 400, 500, 600]}
+    )
+    assert tacostat.run_test("vargha-delaney", runs).estimate == 1
+    assert tacostat.run_test("vargha-delaney", runs, direction="max", bad_cells="failed").estimate == pytest.approx(
+        2 / 3
+    )
+
+
+def test_the_answer_is_saved_with_the_results():
+    context = Context()
+    account, upload = (
+        context.store.accounts.create("ana", "not a hash"),
+        Upload("a.csv", scores(np.inf).to_csv().encode()),
+    )
+    fields = {"name": ["Mine"], "direction": ["max"], "layout": ["problems-in-rows"]}
+    with pytest.raises(tacostat.InputError, match="would beat every other result"):
+        save(context, account.id, [upload], fields)
+    saved = save(context, account.id, [upload], {**fields, "bad_cells": ["failed"]})
+    results = gather(DataRequest.from_fields({"saved": [saved.id]}, [], account.id), context).results
+    assert (results.failed.sum(), np.isinf(results.values).sum()) == (1, 0)

@@ -35,3 +35,23 @@ def test_a_small_lead_that_single_precision_can_show_stands(stored):
 def test_whole_numbers_that_single_precision_could_hold_are_exact():
     costs = 12_345_671 + 1_000 * np.arange(12)
     assert claims(costs + 1.0, costs + 0.123456789) == ["A"]
+
+
+def test_halves_of_large_whole_numbers_are_exact():
+    costs = np.random.default_rng(0).integers(2_200_000, 8_000_000, 15)
+    assert claims(costs + 1.5, costs + 0.0) == ["A"]
+
+
+@pytest.mark.parametrize("stored", SPELLINGS.values(), ids=SPELLINGS)
+def test_a_rival_printed_to_six_digits_ties_too(stored):
+    shares = SHARES[SHARES.round(6) > SHARES + 1e-7]
+    assert len(shares) > 10
+    assert claims(stored(shares), shares.round(6)) == []
+
+
+@pytest.mark.parametrize("spelling", [".17g", ".6g", ".2f"])
+def test_runs_that_all_reach_one_optimum_tie_in_single_precision(spelling):
+    optima = np.random.default_rng(0).uniform(1000, 9000, 60 if spelling == ".17g" else 12)
+    values = {"GPU": optima.astype(np.float32), "CPU": np.array([float(format(x, spelling)) for x in optima])}
+    runs = {name: own[:, None].repeat(12, axis=1) for name, own in values.items()}
+    assert tacostat.compare(runs, "runs", axes=["problem", "run"], direction="min").claims == []

@@ -149,3 +149,21 @@ def test_one_algorithms_problems_are_not_compared_as_algorithms_without_a_questi
         tacostat.run_test("dunn", log)
     answered = tacostat.run_test("dunn", log, **caught.value.questions[0].choices[0].options)
     assert len(answered.mean_ranks) == 3
+
+
+def test_counts_are_tested_and_not_the_numbers_of_their_rows():
+    counts = [10, 11, 9, 10, 10, 40]
+    found = tacostat.run_test("chi-square-goodness-of-fit", pd.DataFrame({"run": range(1, 7), "count": counts}))
+    assert found.statistic == pytest.approx(stats.chisquare(counts).statistic)
+
+
+@pytest.mark.parametrize(("header", "first"), [("", 0), ("#", 1), ("No.", 1)])
+def test_an_index_is_no_sample(header, first, tmp_path):
+    FRAME.set_axis(range(first, first + len(FRAME))).rename_axis(header).to_csv(path := tmp_path / "scores.csv")
+    found = tacostat.run_test("wilcoxon-signed-rank", path, columns="plain")
+    assert found.p_value == pytest.approx(stats.wilcoxon(FRAME["DE"], FRAME["PSO"]).pvalue)
+
+
+def test_a_quoted_p_value_stays_on_its_side_of_the_level():
+    assert 0.01 < stats.binomtest(18, 56).pvalue < 0.0105
+    assert "(p = 0.0105)" in tacostat.run_test("sign", x=[1] * 18 + [-1] * 38, alpha=0.01).conclusion

@@ -76,7 +76,7 @@ def _options(declared: "Procedure[Any]") -> "list[Option]":
         for option in describe(OutputOptions)
         if option.name not in shapes
     ]
-    of_files = [*describe(TypedOptions), *file_options()] if shapes else []
+    of_files = [*describe(TypedOptions), *file_options(declared)] if shapes else []
     return [*inputs, *typed_options(declared), *wording_options(declared), example, *of_files, *printing]
 
 
@@ -99,7 +99,7 @@ def _answer(declared: "Procedure[Any]", paths: Sequence[str], fields: "Fields") 
     request_of = partial(SingleTestRequest.parse, declared, uploads=uploads)
     if has_data and not is_json:
         return with_answers(lambda answered: testing.answer_file(request_of(answered), context), fields)
-    if unused := [option.name for option in file_options() if option.name in fields]:
+    if unused := [option.name for option in file_options(declared) if option.name in fields]:
         raise InputError(f"{flag_name(unused[0])} says how to read a table, and no table is given.")
     if is_json:
         if doubled := [name for name in fields if name in declared.request.model_fields]:

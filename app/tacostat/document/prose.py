@@ -37,7 +37,10 @@ def p_value_text(p: float, precision: int | None = 3, alpha: float = 0.05) -> st
 
 
 def p_equals(p: float, precision: int | None = 3, alpha: float = 0.05) -> str:
+    """Quote a p-value in a sentence, with further digits where the usual ones would put it across `alpha`."""
     text = p_value_text(p, precision, alpha)
+    if precision is not None and not text.startswith("<") and (float(text) <= alpha) != (p <= alpha):
+        text = p_value_text(p, None, alpha)
     return f"p < {text[1:].strip()}" if text.startswith("<") else f"p = {text}"
 
 

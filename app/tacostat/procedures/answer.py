@@ -131,7 +131,7 @@ def _worded(hypotheses: Hypotheses, words: Mapping[str, object]) -> Hypotheses:
 def _verdict(hypotheses: Hypotheses, result: ProcedureResult, alternative: Alternative, context: RunContext) -> str:
     p_values, claim = result.deciding_p_values, hypotheses.claim(alternative)
     level = f"At α = {context.alpha:g} there is"
-    stated = "calibrated " * bool(result.calibrated) + p_equals(p_values[alternative], context.precision)
+    stated = "calibrated " * bool(result.calibrated) + p_equals(p_values[alternative], context.precision, context.alpha)
     if is_significant(p_values[alternative], context.alpha):
         sentence = f"{level} evidence that {claim} ({stated})."
         side = supported_side(result, alternative, context.alpha) if alternative == "two-sided" else None

@@ -178,8 +178,8 @@ def _of_pairs(answer: Answer, selection: Selection, claims: list[Claim]) -> Answ
     doubts = {claim: _doubt(claim, answer, selection, tests) or of_spreads[claim] for claim in claims}
     ours, after = [(claim.better, claim.worse) for claim, doubt in doubts.items() if not doubt], []
     if further := [pair for pair in theirs if pair not in ours]:
-        evidence = f" ({p_equals(float(adjusted.min()), answer.context.precision)})" * (len(names) == 2)
-        after.append(f"The reports' {tests.name} finds that {_said(answer, further)}{evidence}.")
+        evidence = f" ({p_equals(float(adjusted.min()), answer.context.precision, answer.context.alpha)})"
+        after.append(f"The reports' {tests.name} finds that {_said(answer, further)}{evidence * (len(names) == 2)}.")
     if unshared := [pair for pair in ours if pair not in theirs]:
         after.append(f"The reports' two-sided {tests.name} does not show that {_said(answer, unshared)}.")
     checked = _withholding(answer, doubts, " ".join(after))

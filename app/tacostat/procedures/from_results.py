@@ -69,7 +69,16 @@ class Selection:
     @cached_property
     def study(self) -> Study:
         options = _StudyOptions(direction=(self.direction or "min",), **self.rules.model_dump(exclude={"test_share"}))
-        return Study(self.source.results, options)
+        results = self.source.results
+        if results.infinities:
+            # Only the values that are tested are asked about.
+            tested = np.isin(results.algorithms, self.names)[results.algorithm_codes]
+            tested &= np.array([self.source.problem in (None, name) for name in results.problems])[
+                results.problem_codes
+            ]
+            tested &= np.array([part.metric == self.source.part.metric for part in results.slices])[results.slice_codes]
+            results = replace(results, values=np.where(np.isinf(results.values) & ~tested, np.nan, results.values))
+        return Study(results, options)
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -113,7 +122,7 @@ class Selection:
             note = f"Some runs of {listing(failing, limit=10)} failed, and count as the worst possible result."
         if not by_rank:
             raise InputError(f"{note} They have no size, so use a test of ranks.")
-        if self.direction is None:
+        if failing and self.direction is None:
             raise self.source.ask_for_direction()
         values = _finite(np.array([*self.columns.values()]))
         return dict(zip(cube.algorithms, values, strict=True)), [note]

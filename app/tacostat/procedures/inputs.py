@@ -39,7 +39,8 @@ def completed_picks(
     if unknown := taken.difference(headings):
         raise InputError(unknown_name("numeric column", min(unknown), headings))
     # A table of counts has whole numbers under any heading.
-    free = [heading for heading in headings if heading not in taken and (heading not in labels or "table" in shapes)]
+    passed_over = taken.union(labels if shapes.get("table", "list") == "list" else ())
+    free = [heading for heading in headings if heading not in passed_over]
     completed = {name: list(picks.get(name, ())) for name in shapes}
     waiting = [name for name in shapes if not completed[name] and (model.model_fields[name].is_required() or not taken)]
     for index, name in enumerate(waiting):
@@ -94,7 +95,8 @@ def _fault_of(name: str, single: bool, picked: Sequence[str], required: bool) ->
     if single and count > 1:
         return f"{name} takes one column, and {count} are chosen."
     if required and count < (1 if single else 2):
-        return f"{name} needs {'a column' if single else 'at least 2 columns'} of numbers, and has {count}."
+        needed = "a column of numbers or an algorithm" if single else "at least 2 columns of numbers or algorithms"
+        return f"{name} needs {needed}, and has {count}. Add another."
     return None
 
 

@@ -120,7 +120,7 @@ def _answer(
         if numbers := [name for name in inputs if not _names_columns(keywords.get(name))]:
             raise InputError(f"With data or a benchmark, {numbers[0]} names columns. To give numbers, leave those out.")
         others = {name: value for name, value in keywords.items() if name not in own}
-        require_known(to_fields(others), [*inputs, *own, *(option.name for option in file_options())])
+        require_known(to_fields(others), [*inputs, *own, *(option.name for option in file_options(declared))])
         if isinstance(data, Mapping) and not axes:
             from tacostat.python.dicts import has_a_value_per_problem
 

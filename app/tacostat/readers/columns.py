@@ -17,17 +17,20 @@ from tacostat.readers.messages import quoted
 from tacostat.readers.options import ReadOptions
 from tacostat.readers.stacks import stacks_of
 from tacostat.readers.upload import Upload
-from tacostat.readers.vocabulary import role_of
+from tacostat.readers.vocabulary import is_index_header, role_of
 from tacostat.settings import Settings
+
+_FIRST_UNNAMED = "Column A"
 
 
 def numbers_rows(header: str, values: Iterable[float | None]) -> bool:
     """Tell whether a column holds the rows' run, fold, dimension or milestone, or their index."""
-    is_index = header.strip().casefold() in ("index", "idx", "id")
-    role = role_of(header)
-    return role == "milestone" or (
-        (is_index or role in (*RUN_ROLES, "dimension")) and is_whole(np.array(list(values), dtype=np.float64))
-    )
+    role, numbers = role_of(header), np.array(list(values), dtype=np.float64)
+    if role in (*RUN_ROLES, "dimension") or header.casefold() in ("index", "idx", "id"):
+        return is_whole(numbers)
+    if header == _FIRST_UNNAMED:  # pandas' index. Without headers, a first column of 1, 2, 3 may be results.
+        return len(numbers) > 2 and np.array_equal(numbers, np.arange(len(numbers)))
+    return role == "milestone" or (is_index_header(header) and len(numbers) > 2 and bool((np.diff(numbers) == 1).all()))
 
 
 def read_columns(upload: Upload, options: ReadOptions, settings: Settings) -> dict[str, list[float | None]]:

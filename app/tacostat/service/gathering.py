@@ -56,10 +56,10 @@ def combine(
     else:
         results = join(parts, metrics=metrics, dimension=dimension)
     require_comparable(results, context.settings, "These results together")
-    return _with_infinities(results, request.reading)
+    return with_infinities(results, request.reading)
 
 
-def _with_infinities(results: Results, reading: ReadOptions) -> Results:
+def with_infinities(results: Results, reading: ReadOptions) -> Results:
     """Pass on what the options say of infinite values, since the direction is not known yet."""
     if not any(np.count_nonzero(np.isinf(part.values)) for part in (results, results.curves) if part is not None):
         return results

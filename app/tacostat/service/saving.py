@@ -7,6 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from tacostat.analyses.direction import decide, directions_of, require_known_metrics
+from tacostat.analyses.infinities import without_best_infinities
 from tacostat.analyses.options import ReportOptions, checked_directions
 from tacostat.benchmarks.options import BenchmarkOptions
 from tacostat.errors import InputError
@@ -16,6 +17,7 @@ from tacostat.results.names import list_names
 from tacostat.service.benchmarks import find_protocol, with_benchmark
 from tacostat.service.context import Context
 from tacostat.service.fields import Fields, Option, describe, parse, require_known
+from tacostat.service.gathering import with_infinities
 from tacostat.service.labels import clean_label
 from tacostat.service.saved import with_stated_directions
 from tacostat.store import SavedResult
@@ -70,7 +72,7 @@ def save(
     name = clean_label(options.name or "", "results")
     if not uploads:
         raise InputError("There is nothing to save. Give a file of results.", field="file")
-    content = _read(context, uploads, reading, name)
+    content = _read(context, uploads, reading, name, options.direction)
     content = _with_direction(_with_dimension(content, options.dimension), options.direction)
     content = replace(content, benchmark=options.benchmark)
     _require_benchmark_applies(context, content)
@@ -101,7 +103,7 @@ def update(
             f"The option {min(unused)} says how to read a file. Give the file again with it.", field="file"
         )
     name = options.name and clean_label(options.name, "results")
-    uploaded = _read(context, uploads, reading, name or current.name) if uploads else None
+    uploaded = _read(context, uploads, reading, name or current.name, options.direction) if uploads else None
 
     def change(old: Content) -> Content:
         new = _replaced(old, uploaded, keep_dimension=not has_dimension) if uploaded else old
@@ -128,13 +130,19 @@ def _parsed(context: Context, fields: Fields) -> tuple[SaveOptions, ReadOptions]
     return options, reading
 
 
-def _read(context: Context, uploads: Sequence[Upload], reading: ReadOptions, name: str) -> Content:
+def _read(
+    context: Context, uploads: Sequence[Upload], reading: ReadOptions, name: str, direction: Sequence[str]
+) -> Content:
     results = read(uploads, reading.model_copy(update={"name": name}), context.settings)
     names_algorithm = results.algorithms == (name,) and not reading.rename
     if names_algorithm:
         # The file may give its algorithm this very name. Reading it under another one tells.
         other = reading.model_copy(update={"name": "B" if name == "A" else "A"})
         names_algorithm = read(uploads, other, context.settings).algorithms != (name,)
+    if (marked := with_infinities(results, reading)).infinities:
+        notes: list[str] = []
+        results = without_best_infinities(marked, directions_of(results, direction), notes)
+        results = replace(results, infinities={}).with_notes(*notes)
     return Content(name, None, results, Stated(names_algorithm))
 
 

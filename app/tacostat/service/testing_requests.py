@@ -100,11 +100,15 @@ def wording_options(declared: Procedure[Any]) -> list[Option]:
     return [option for option in describe(Wording) if option.name not in declared.request.model_fields]
 
 
-def file_options() -> list[Option]:
-    """List the options that say how a test's file is read, and which stored algorithms join it."""
-    return [
-        option for model in (ColumnOptions, RuleOptions, ReadOptions, BenchmarkOptions) for option in describe(model)
-    ]
+def file_options(declared: Procedure[Any] | None = None) -> list[Option]:
+    """List the options that say how a test's file is read, and which stored algorithms join it.
+
+    A test with no `direction` of its own takes the reports', which says at which end failed runs rank.
+    """
+    models = (ColumnOptions, RuleOptions, ReadOptions, BenchmarkOptions)
+    lacks_direction = declared is not None and "direction" not in declared.request.model_fields
+    direction = [option for option in describe(ReportOptions) if option.name == "direction" and lacks_direction]
+    return [*(option for model in models for option in describe(model)), *direction]
 
 
 def output_of(declared: Procedure[Any], fields: Fields) -> OutputOptions:

@@ -22,7 +22,9 @@ ENOUGH_DIGITS = 6
 _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _MANY_SCORES = 5
-_SINGLE_BITS, _SINGLE_DIGITS = 24, 6
+_SINGLE_BITS, _SINGLE_SHOWS = 24, 8
+_SINGLE_DIGITS = 6.5
+"""A float32 has six sure digits and a doubtful seventh. No printed format has this count, so it ties with each."""
 _NO_CHANCE_FIT = 0.01
 _FIRST_VALUES = 4
 _VALUES_LOOKED_AT = 500
@@ -68,9 +70,11 @@ class Printing:
 
     def rounded(self, values: Floats, halves_towards: Floats) -> Floats:
         """Print the values in this format. A half may itself be rounded, so the caller says which way it goes."""
-        steps = self.steps(values)
         with np.errstate(all="ignore"):
-            printed = np.rint(values / steps + _SLACK * np.sign(halves_towards - values)) * steps
+            # A value and its float32 must not fall on two sides of a step.
+            alike = np.where(self.digits == _SINGLE_DIGITS, values.astype(np.float32), values)
+            steps = self.steps(alike)
+            printed = np.rint(alike / steps + _SLACK * np.sign(halves_towards - alike)) * steps
         return np.where(np.isfinite(printed), printed, values)
 
 
@@ -134,7 +138,8 @@ def _are_single_precision(values: Floats, decimals: NDArray[np.intp]) -> bool:
         singles, steps = values.astype(np.float32), 10.0**-decimals
         if not (np.abs(values - singles) <= steps * (0.5 + _SLACK)).all():
             return False
-        chances = np.minimum(steps / np.spacing(np.abs(singles)), 1)
+        # Whole numbers, and their medians and quartiles, fit by their nature.
+        chances = np.where(values % 0.25 == 0, 1, np.minimum(steps / np.spacing(np.abs(singles)), 1))
     return bool(chances[np.unique(values, return_index=True)[1]].prod() < _NO_CHANCE_FIT)
 
 
@@ -150,9 +155,8 @@ def _format_of(values: Floats, digits: NDArray[np.intp], before_point: NDArray[n
     """Infer one source's significant digits and decimals from the digits that its values show."""
     most, decimals = digits.max(initial=0), digits - before_point
     finest = decimals.max(initial=0)
-    # A float32 shows eight digits or more, of which six are sure. Whole numbers are exact in it.
-    if most > _SINGLE_DIGITS + 1 and finest > 0 and _are_single_precision(values, decimals):
-        return float(_SINGLE_DIGITS), np.inf
+    if most >= _SINGLE_SHOWS and _are_single_precision(values, decimals):
+        return _SINGLE_DIGITS, np.inf
     if most >= DIGITS:
         return np.inf, np.inf
     # Whole numbers are counts or costs, unless only rounding to significant digits explains them, as in 2.48e+04.

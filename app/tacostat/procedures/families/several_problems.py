@@ -58,7 +58,7 @@ def _omnibus(
         result = with_calibrated(result, test.p_value, f"is that of the {permutation_name(test)}")
     elif is_significant(result.values["p_value"], context.alpha) != rejects(test, context.alpha):
         note = "The reports use the F form of this test, by Iman and Davenport, which decides otherwise here"
-        result = with_note(result, True, f"{note} ({p_equals(test.p_value, context.precision)}).")
+        result = with_note(result, True, f"{note} ({p_equals(test.p_value, context.precision, context.alpha)}).")
     names = context.headings("matrix", test.df + 1)
     return with_mean_ranks(result, test.mean_ranks, names, request.direction, ranking)
 

@@ -147,7 +147,7 @@ class ProcedureForm:
     def _fields(self, *, with_defaults: bool = True) -> Values:
         """Collect the test's options as the service takes them."""
         fields = {option.name: self.choices[option.name] for option in self._options}
-        if "direction" in fields:
+        if "direction" in fields or (self.sheet and self.sheet.source):
             # What was said of typed numbers with no name says nothing of a typed table that names its metric.
             general = self.choices.pair("direction", "") if self.source in OF_RESULTS else ""
             side = self.choices.pair("direction", self._metric) or general
