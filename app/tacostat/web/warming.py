@@ -8,7 +8,7 @@ from tacostat.reports import report_types
 from tacostat.service.context import Context
 from tacostat.service.reporting import download_report
 from tacostat.service.requests import ReportRequest, report_options
-from tacostat.web.pages.examples import example_upload
+from tacostat.web.pages.data.examples import example_upload
 from tacostat.web.pages.showcase import EXAMPLE, showcase
 from tacostat.web.templating import environment
 

@@ -11,7 +11,7 @@ from tacostat.reports import report_ids, report_type
 from tacostat.service.fields import describe
 from tacostat.settings import Settings
 from tacostat.web.application import create_app
-from tacostat.web.pages.examples import EXAMPLES
+from tacostat.web.pages.data.examples import EXAMPLES
 from tests.support import EXAMPLE_CSV
 from tests.web.forms import Form, upload
 

@@ -248,7 +248,7 @@ def check_tests_page(user, api):
 def test_the_page_agrees_with_the_api_whatever_is_done(page, site, seed, monkeypatch):
     if seed % 2:
         # These files are small, but go the way of large ones.
-        monkeypatch.setattr("tacostat.web.pages.snapshots._FEW_BYTES", 0)
+        monkeypatch.setattr("tacostat.web.pages.data.snapshots._FEW_BYTES", 0)
     rng = random.Random(seed)
     network, user = Network(page), User(page, rng)
     journeys = [user.reload, user.visit_help_and_go_back, user.visit_my_results_and_return, user.change_page]

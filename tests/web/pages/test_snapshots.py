@@ -45,9 +45,9 @@ def tab(client):
     [{}, {"report": "convergence"}, {"report": "paper", "alpha": "0.1"}, {"rename": "Alg0=Ours"}, {"alpha": "7"}],
 )
 def test_the_page_is_the_same_from_the_snapshot_as_from_the_files(tab, choices, monkeypatch):
-    monkeypatch.setattr("tacostat.web.pages.snapshots._FEW_BYTES", 10**9)
+    monkeypatch.setattr("tacostat.web.pages.data.snapshots._FEW_BYTES", 10**9)
     expected = tab.post(upload(LOGS, NAME), **choices).text
-    monkeypatch.setattr("tacostat.web.pages.sources.read", None)
+    monkeypatch.setattr("tacostat.web.pages.data.sources.read", None)
     assert "How it was read" in expected
     assert tab.post_snapshot(**choices).text == expected
 
@@ -81,7 +81,7 @@ def test_a_damaged_snapshot_or_one_of_another_version_is_not_used(tab):
 
 def test_a_browser_has_its_files_read_only_when_they_or_their_reading_change(page, monkeypatch, tmp_path):
     readings = []
-    monkeypatch.setattr("tacostat.web.pages.sources.read", lambda *given: readings.append(1) or read(*given))
+    monkeypatch.setattr("tacostat.web.pages.data.sources.read", lambda *given: readings.append(1) or read(*given))
     page.goto("/generic")
     choose(page, LOGS, NAME)
     expect(page.locator("#verdict")).to_contain_text("Alg")

@@ -11,14 +11,14 @@ from tacostat.service.snapshot import FilesNeededError
 from tacostat.web.admission import run_admitted
 from tacostat.web.auth import OptionalAccount
 from tacostat.web.dependencies import AppContext, PostedForm, query_fields
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.comparison import answer_comparison
-from tacostat.web.pages.inputs import Files, Inputs, batch_checksums
-from tacostat.web.pages.post import Post
-from tacostat.web.pages.procedures import answer_test
-from tacostat.web.pages.scopes import TESTS
-from tacostat.web.pages.snapshots import Snapshot
-from tacostat.web.pages.state import Page
+from tacostat.web.pages.choosing.choices import Choices
+from tacostat.web.pages.choosing.scopes import TESTS
+from tacostat.web.pages.choosing.state import Page
+from tacostat.web.pages.data.inputs import Files, Inputs, batch_checksums
+from tacostat.web.pages.data.post import Post
+from tacostat.web.pages.data.snapshots import Snapshot
+from tacostat.web.pages.reports.comparison import answer_comparison
+from tacostat.web.pages.single_tests.procedures import answer_test
 from tacostat.web.templating import updates_in_place
 
 router = APIRouter(include_in_schema=False)

@@ -8,7 +8,7 @@ from tacostat.service.context import Context
 from tacostat.service.gathering import gather
 from tacostat.service.reporting import run_report
 from tacostat.service.requests import ReportRequest
-from tacostat.web.pages.examples import example_upload
+from tacostat.web.pages.data.examples import example_upload
 
 EXAMPLE = "optimisers.csv"
 DIMENSION = "30"

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from tacostat.procedures import procedure_families
 from tacostat.readers.templates import TEMPLATES
 from tacostat.reports import report_types
-from tacostat.web.pages.examples import EXAMPLES
+from tacostat.web.pages.data.examples import EXAMPLES
 from tacostat.web.pages.showcase import DIMENSION, EXAMPLE, showcase
 from tacostat.web.templating import page
 

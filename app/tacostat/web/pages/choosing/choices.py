@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from tacostat.errors import InputError
 from tacostat.service.fields import Fields
 from tacostat.web.dependencies import first_value
-from tacostat.web.pages.names import RENAMES, follow_renames
-from tacostat.web.pages.scopes import LEFT_OUT, SHARED, TYPED_BOXES, VIEW_PREFIX, scopes_of
-from tacostat.web.pages.state import Change, Page, State, Values
+from tacostat.web.pages.choosing.names import RENAMES, follow_renames
+from tacostat.web.pages.choosing.scopes import LEFT_OUT, SHARED, TYPED_BOXES, VIEW_PREFIX, scopes_of
+from tacostat.web.pages.choosing.state import Change, Page, State, Values
 
 _ITEM = re.compile(r"(\w+)\[(.*)\]", re.DOTALL)
 _SELECTORS = ("report", "test", "source", "benchmark")

@@ -7,13 +7,13 @@ from tacostat.render import Download
 from tacostat.service.fields import Fields, Option, describe
 from tacostat.service.reporting import export_report, run_report
 from tacostat.service.requests import ReportRequest, SourceOptions
-from tacostat.web.pages.names import NameRow, name_rows, names_in
-from tacostat.web.pages.post import Post
-from tacostat.web.pages.report_fields import expand_choices, report_fields
-from tacostat.web.pages.scopes import chosen_report
-from tacostat.web.pages.sources import SLICES, Sources
-from tacostat.web.pages.state import Values
-from tacostat.web.pages.validation import check_options
+from tacostat.web.pages.choosing.names import NameRow, name_rows, names_in
+from tacostat.web.pages.choosing.scopes import chosen_report
+from tacostat.web.pages.choosing.state import Values
+from tacostat.web.pages.choosing.validation import check_options
+from tacostat.web.pages.data.post import Post
+from tacostat.web.pages.data.sources import SLICES, Sources
+from tacostat.web.pages.reports.report_fields import expand_choices, report_fields
 
 
 class Workspace(Sources):

@@ -9,10 +9,10 @@ from tacostat.analyses.direction import directions_of
 from tacostat.readers import Plan, UnclearError
 from tacostat.results import Direction
 from tacostat.service.inspection import Inspection, inspect
-from tacostat.web.pages.controls import MOST_NAMES
-from tacostat.web.pages.names import LAYOUT_OPTIONS, RENAMES, NameRow, kept_names
-from tacostat.web.pages.scopes import LEFT_OUT
-from tacostat.web.pages.workspace import Workspace
+from tacostat.web.pages.choosing.names import LAYOUT_OPTIONS, RENAMES, NameRow, kept_names
+from tacostat.web.pages.choosing.scopes import LEFT_OUT
+from tacostat.web.pages.reports.controls import MOST_NAMES
+from tacostat.web.pages.reports.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tacostat.store.accounts import UsernameTakenError
 from tacostat.web.account_gate import Gate, PasswordGate
 from tacostat.web.auth import SESSION_COOKIE, Visitor, session_account
 from tacostat.web.dependencies import AppContext
-from tacostat.web.pages.account_forms import (
+from tacostat.web.pages.account.account_forms import (
     AccountRoute,
     Reader,
     Sender,
@@ -27,7 +27,7 @@ from tacostat.web.pages.account_forms import (
     require_owner,
     start_session,
 )
-from tacostat.web.pages.post import REFUSALS, Refusal
+from tacostat.web.pages.data.post import REFUSALS, Refusal
 
 router = APIRouter(prefix="/account", include_in_schema=False, route_class=AccountRoute)
 

@@ -5,14 +5,14 @@ from functools import partial
 from fastapi import Response
 
 from tacostat.web.errors import download_or_page
-from tacostat.web.pages.controls import place_controls
-from tacostat.web.pages.examples import EXAMPLES
-from tacostat.web.pages.post import REFUSALS, Post, Refusal
+from tacostat.web.pages.data.examples import EXAMPLES
+from tacostat.web.pages.data.post import REFUSALS, Post, Refusal
+from tacostat.web.pages.data.snapshots import with_snapshot
 from tacostat.web.pages.presenting import present
-from tacostat.web.pages.reading_panel import reading_panel
-from tacostat.web.pages.report_menu import report_menu
-from tacostat.web.pages.snapshots import with_snapshot
-from tacostat.web.pages.workspace import Workspace
+from tacostat.web.pages.reports.controls import place_controls
+from tacostat.web.pages.reports.reading_panel import reading_panel
+from tacostat.web.pages.reports.report_menu import report_menu
+from tacostat.web.pages.reports.workspace import Workspace
 from tacostat.web.templating import updates_in_place
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from tacostat.document.prose import listing
-from tacostat.web.pages.names import RENAMES
-from tacostat.web.pages.scopes import LEFT_OUT
+from tacostat.web.pages.choosing.names import RENAMES
+from tacostat.web.pages.choosing.scopes import LEFT_OUT
 
 _LISTED = 6
 

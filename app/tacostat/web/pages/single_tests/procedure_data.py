@@ -12,11 +12,11 @@ from tacostat.service.columns import Sheet
 from tacostat.service.testing import sheet_for
 from tacostat.service.testing_requests import SingleTestRequest
 from tacostat.service.typed_table import Block, has_header, has_words
-from tacostat.web.pages.names import LAYOUT_OPTIONS, applicable_renames
-from tacostat.web.pages.post import Post
-from tacostat.web.pages.scopes import TYPED_BOXES, chosen_source
-from tacostat.web.pages.sources import Sources
-from tacostat.web.pages.state import Values
+from tacostat.web.pages.choosing.names import LAYOUT_OPTIONS, applicable_renames
+from tacostat.web.pages.choosing.scopes import TYPED_BOXES, chosen_source
+from tacostat.web.pages.choosing.state import Values
+from tacostat.web.pages.data.post import Post
+from tacostat.web.pages.data.sources import Sources
 
 _PLAIN = {"columns": ["plain"]}
 

@@ -20,13 +20,13 @@ from tacostat.service.testing_requests import (
     typed_options,
     wording_options,
 )
-from tacostat.web.pages.controls import Control, benchmark_controls
-from tacostat.web.pages.names import LAYOUT_OPTIONS
-from tacostat.web.pages.post import Post
-from tacostat.web.pages.procedure_data import ProcedureData
-from tacostat.web.pages.scopes import OF_RESULTS, chosen_source, chosen_test
-from tacostat.web.pages.state import Values
-from tacostat.web.pages.validation import check_options
+from tacostat.web.pages.choosing.names import LAYOUT_OPTIONS
+from tacostat.web.pages.choosing.scopes import OF_RESULTS, chosen_source, chosen_test
+from tacostat.web.pages.choosing.state import Values
+from tacostat.web.pages.choosing.validation import check_options
+from tacostat.web.pages.data.post import Post
+from tacostat.web.pages.reports.controls import Control, benchmark_controls
+from tacostat.web.pages.single_tests.procedure_data import ProcedureData
 
 NO_COLUMN = "(none)"
 _FOLDED = ("method", "samples", "seed", "prior_strength", "prior_place", "standard_error", "estimated", "precision")

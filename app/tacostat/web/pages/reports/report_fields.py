@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from tacostat.errors import InputError
 from tacostat.results import Results
 from tacostat.service.fields import Option
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.names import kept_names
-from tacostat.web.pages.scopes import LEFT_OUT
-from tacostat.web.pages.state import Values
+from tacostat.web.pages.choosing.choices import Choices
+from tacostat.web.pages.choosing.names import kept_names
+from tacostat.web.pages.choosing.scopes import LEFT_OUT
+from tacostat.web.pages.choosing.state import Values
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from tacostat.web.account_gate import PasswordGate
 from tacostat.web.auth import SESSION_COOKIE, Visitor, session_account, set_cookie
 from tacostat.web.dependencies import PostedForm, first_value
 from tacostat.web.errors import form_page
-from tacostat.web.pages.inputs import Files, Inputs
-from tacostat.web.pages.post import Refusal
+from tacostat.web.pages.data.inputs import Files, Inputs
+from tacostat.web.pages.data.post import Refusal
 from tacostat.web.templating import url
 
 _NEWS_COOKIE = "tacostat_news"

@@ -18,8 +18,8 @@ from tacostat.readers import Plan, Upload
 from tacostat.results import Results
 from tacostat.service.snapshot import FilesNeededError, pack, unpack
 from tacostat.settings import Settings
-from tacostat.web.pages.inputs import AbsentFile, batch_checksums
-from tacostat.web.pages.state import Values
+from tacostat.web.pages.choosing.state import Values
+from tacostat.web.pages.data.inputs import AbsentFile, batch_checksums
 
 _FEW_BYTES = 50_000
 _FEW_VALUES = 20_000

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from tacostat.readers import ReadOptions
 from tacostat.results import Results
 from tacostat.service.fields import Fields
-from tacostat.web.pages.scopes import LEFT_OUT
-from tacostat.web.pages.state import LastRead, Values
+from tacostat.web.pages.choosing.scopes import LEFT_OUT
+from tacostat.web.pages.choosing.state import LastRead, Values
 
 RENAMES = {"algorithms": "rename", "problems": "rename_problem", "metrics": "rename_metric"}
 LAYOUT_OPTIONS = tuple(name for name in ReadOptions.model_fields if name not in RENAMES.values())

@@ -14,13 +14,13 @@ from tacostat.service.gathering import Gathered, gather
 from tacostat.service.requests import DataRequest, SourceOptions
 from tacostat.service.saved import list_saved
 from tacostat.store import SavedResult
-from tacostat.web.pages.data_changes import DataChanges
-from tacostat.web.pages.examples import example_upload
-from tacostat.web.pages.names import LAYOUT_OPTIONS, applicable_renames, names_in
-from tacostat.web.pages.post import Post
-from tacostat.web.pages.rivals import Rivals
-from tacostat.web.pages.snapshots import take_snapshot
-from tacostat.web.pages.state import Values
+from tacostat.web.pages.choosing.names import LAYOUT_OPTIONS, applicable_renames, names_in
+from tacostat.web.pages.choosing.state import Values
+from tacostat.web.pages.data.data_changes import DataChanges
+from tacostat.web.pages.data.examples import example_upload
+from tacostat.web.pages.data.post import Post
+from tacostat.web.pages.data.rivals import Rivals
+from tacostat.web.pages.data.snapshots import take_snapshot
 from tacostat.work_budget import OverdueError
 
 Step = Literal["reading", "joining", "options", "report"]

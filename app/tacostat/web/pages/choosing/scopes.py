@@ -16,7 +16,7 @@ from tacostat.service.columns import ColumnOptions
 from tacostat.service.fields import Option, describe
 from tacostat.service.requests import SourceOptions
 from tacostat.service.testing_requests import Wording, typed_options
-from tacostat.web.pages.state import State
+from tacostat.web.pages.choosing.state import State
 
 SHARED = "shared"
 TESTS = "tests"

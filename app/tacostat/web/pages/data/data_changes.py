@@ -11,11 +11,11 @@ from typing import TypeVar
 from tacostat.benchmarks.options import UploadOptions
 from tacostat.errors import InputError
 from tacostat.readers import Upload
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import batch_checksums
-from tacostat.web.pages.names import LAYOUT_OPTIONS, PICKS, RENAMES, new_names
-from tacostat.web.pages.scopes import TESTS
-from tacostat.web.pages.state import Change, LastRead, ValueChoices, Values
+from tacostat.web.pages.choosing.choices import Choices
+from tacostat.web.pages.choosing.names import LAYOUT_OPTIONS, PICKS, RENAMES, new_names
+from tacostat.web.pages.choosing.scopes import TESTS
+from tacostat.web.pages.choosing.state import Change, LastRead, ValueChoices, Values
+from tacostat.web.pages.data.inputs import batch_checksums
 
 Data = TypeVar("Data")
 

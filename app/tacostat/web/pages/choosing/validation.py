@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from tacostat.service.fields import Option
-from tacostat.web.pages.choices import Choices
+from tacostat.web.pages.choosing.choices import Choices
 
 # "1,000" may be a thousand, so it is explained rather than accepted.
 _DECIMAL_COMMA = re.compile(r"[+-]?(?![1-9]\d{0,2},\d{3}$)\d*,\d+([eE][+-]?\d+)?")

@@ -8,10 +8,10 @@ from tacostat.benchmarks.options import UploadOptions
 from tacostat.readers import ReadOptions
 from tacostat.service.fields import Option, describe
 from tacostat.service.requests import SourceOptions
-from tacostat.web.pages.names import RENAMES
-from tacostat.web.pages.report_fields import offered_names
-from tacostat.web.pages.sources import Sources
-from tacostat.web.pages.workspace import Workspace
+from tacostat.web.pages.choosing.names import RENAMES
+from tacostat.web.pages.data.sources import Sources
+from tacostat.web.pages.reports.report_fields import offered_names
+from tacostat.web.pages.reports.workspace import Workspace
 
 _CUSTOM_CONTROLS = {"algorithm", "metric", "direction", "role", *RENAMES.values()}
 """The templates have controls of their own for these."""

@@ -13,9 +13,9 @@ from tacostat.service.fields import Fields, parse
 from tacostat.service.testing import download_answer
 from tacostat.service.typed_table import ARRANGEMENTS
 from tacostat.web.errors import download_or_page
-from tacostat.web.pages.post import REFUSALS, Post, Refusal
+from tacostat.web.pages.data.post import REFUSALS, Post, Refusal
 from tacostat.web.pages.presenting import present
-from tacostat.web.pages.procedure_form import NO_COLUMN, ProcedureForm
+from tacostat.web.pages.single_tests.procedure_form import NO_COLUMN, ProcedureForm
 
 _LATEX_CELLS_SHOWN = 300
 

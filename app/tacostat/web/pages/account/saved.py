@@ -17,9 +17,9 @@ from tacostat.store.saved import StaleError
 from tacostat.web.admission import run_admitted
 from tacostat.web.auth import Visitor
 from tacostat.web.dependencies import AppContext
-from tacostat.web.pages.account_forms import AccountRoute, Reader, Sender, Submitted, account_page, redirect
-from tacostat.web.pages.saved_form import ResultsForm, shown_values
-from tacostat.web.pages.state import Change
+from tacostat.web.pages.account.account_forms import AccountRoute, Reader, Sender, Submitted, account_page, redirect
+from tacostat.web.pages.account.saved_form import ResultsForm, shown_values
+from tacostat.web.pages.choosing.state import Change
 from tacostat.web.templating import download_response
 
 router = APIRouter(prefix="/my-results", include_in_schema=False, route_class=AccountRoute)

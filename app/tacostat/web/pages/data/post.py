@@ -9,11 +9,11 @@ from tacostat.errors import InputError, UnavailableError
 from tacostat.service.context import Context
 from tacostat.service.fields import Fields
 from tacostat.web.errors import form_page
-from tacostat.web.pages.choice_text import choice_text
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.inputs import Inputs
-from tacostat.web.pages.snapshots import Snapshot
-from tacostat.web.pages.state import Change
+from tacostat.web.pages.choosing.choice_text import choice_text
+from tacostat.web.pages.choosing.choices import Choices
+from tacostat.web.pages.choosing.state import Change
+from tacostat.web.pages.data.inputs import Inputs
+from tacostat.web.pages.data.snapshots import Snapshot
 
 Refusal = InputError | UnavailableError
 REFUSALS = (InputError, UnavailableError)

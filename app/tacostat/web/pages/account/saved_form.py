@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from tacostat.errors import InputError
 from tacostat.service.saving import NO_DIMENSION, SaveOptions, reading_options
 from tacostat.store import SavedResult
-from tacostat.web.pages.account_forms import Submission
-from tacostat.web.pages.inputs import Files
-from tacostat.web.pages.state import Change, Values
+from tacostat.web.pages.account.account_forms import Submission
+from tacostat.web.pages.choosing.state import Change, Values
+from tacostat.web.pages.data.inputs import Files
 
 _WHEN_EMPTIED = {"name": "", "benchmark": "", "dimension": NO_DIMENSION, "direction": "auto"}
 

@@ -12,8 +12,8 @@ from tacostat.service.benchmarks import (
     list_benchmarks,
 )
 from tacostat.service.context import Context
-from tacostat.web.pages.choices import Choices
-from tacostat.web.pages.scopes import chosen_benchmark
+from tacostat.web.pages.choosing.choices import Choices
+from tacostat.web.pages.choosing.scopes import chosen_benchmark
 
 
 @dataclass

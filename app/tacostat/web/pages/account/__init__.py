@@ -1,0 +1,1 @@
+"""Accounts and My Results."""

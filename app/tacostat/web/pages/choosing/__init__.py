@@ -1,0 +1,1 @@
+"""The choices that the Generic, Benchmark and Tests pages share."""

@@ -1,0 +1,1 @@
+"""What a page compares: its files, saved results and stored algorithms."""
