@@ -55,3 +55,62 @@ def test_runs_that_all_reach_one_optimum_tie_in_single_precision(spelling):
     values = {"GPU": optima.astype(np.float32), "CPU": np.array([float(format(x, spelling)) for x in optima])}
     runs = {name: own[:, None].repeat(12, axis=1) for name, own in values.items()}
     assert tacostat.compare(runs, "runs", axes=["problem", "run"], direction="min").claims == []
+
+
+def claims_on_runs(a, b):
+    return tacostat.compare({"A": a, "B": b}, "runs", axes=["problem", "run"], direction="min").claims
+
+
+def furthest_apart(values, spelling, side, count=20):
+    """Pick the values whose float32 lies furthest to one side of their printed form."""
+    printed = np.array([float(format(x, spelling)) for x in values])
+    at = np.argsort(side * (printed - values.astype(np.float32)))[:count]
+    return values[at].astype(np.float32).astype(np.float64), printed[at]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+@pytest.mark.parametrize("spelling", [".9g", ".8g", ".7g", ".6g", ".6f"])
+def test_no_step_of_the_printed_format_parts_a_value_from_its_float32(spelling, side):
+    single, printed = furthest_apart(np.random.default_rng(0).uniform(0.5, 1, 5000), spelling, side)
+    assert claims(single, printed) == []
+    assert claims_on_runs(single[:, None].repeat(12, axis=1), printed[:, None].repeat(12, axis=1)) == []
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_half_that_float32_moved_ties_with_either_neighbour(side):
+    single, printed = furthest_apart(np.arange(101, 200) / 200, ".2f", side, 12)
+    assert claims(single, printed) == []
+    assert claims_on_runs(single[:, None].repeat(12, axis=1), printed[:, None].repeat(12, axis=1)) == []
+
+
+@pytest.mark.parametrize("spelling", [".17g", ".8g", ".7g", ".6g"])
+def test_runs_keep_a_small_lead_that_single_precision_can_show(spelling):
+    random = np.random.default_rng(0)
+    runs = random.uniform(0.5, 1, (12, 1)) + random.normal(0, 1e-5, (2, 12, 30))
+    printed = np.char.mod(f"%{spelling}", runs[1]).astype(float)
+    found = claims_on_runs((runs[0] - 2e-5).astype(np.float32), printed)
+    assert [claim["better"] for claim in found] == ["A"] * 12
+
+
+@pytest.mark.parametrize("spelling", [".17g", ".9g", ".8g"])
+@pytest.mark.parametrize("span", [(0.5, 1), (1, 2), (50, 100), (8200, 9999)], ids=str)
+def test_a_few_values_that_only_may_be_float32_tie_too(span, spelling):
+    optima = np.random.default_rng(1).uniform(*span, (10, 1)).repeat(12, axis=1)
+    assert claims_on_runs(optima.astype(np.float32), np.char.mod(f"%{spelling}", optima).astype(float)) == []
+
+
+def test_two_sources_with_seven_digits_differ_in_the_last_one_beside_a_third_format():
+    optima = np.round(np.random.default_rng(0).uniform(8200, 9999, (10, 1)), 3).repeat(12, axis=1)
+    runs = {"A": optima, "B": np.round(optima + 0.001, 3), "C": optima * np.pi}
+    found = tacostat.compare(runs, "runs", axes=["problem", "run"], direction="min").claims
+    assert sum((claim["better"], claim["worse"]) == ("A", "B") for claim in found) == 10
+
+
+@pytest.mark.parametrize("spelling", [".17g", ".8g", ".7g"])
+@pytest.mark.parametrize("spread", [1e-5, 3e-5, 1e-4, 1e-3])
+def test_equal_algorithms_whose_runs_span_a_few_steps_of_float32_stay_equal(spread, spelling):
+    random = np.random.default_rng(0)
+    runs = random.uniform(300, 301, (60, 1)) + random.normal(0, spread, (2, 60, 51))
+    printed = np.char.mod(f"%{spelling}", runs[1]).astype(float)
+    # Each problem is tested at 0.05, and more than 8 of 60 then come by chance in 0.3% of experiments.
+    assert len(claims_on_runs(runs[0].astype(np.float32), printed)) <= 8

@@ -18,7 +18,10 @@ def ties(short, other, index=0):
     ("short", "other", "tied"),
     [
         ([31.415926], 31.41592635, True),
-        ([31.415926], 31.4159266, False),
+        ([31.415925], 31.4159256, False),
+        # This one is also how float32 spells the other.
+        ([31.415926], 31.4159266, True),
+        ([0.0, 31.41593], 1e-60, False),
         ([3.00e2, 1.23e-2, 4.56e1], 300.4, True),
         ([1.00e1, 1.23e-2, 4.56e1], 9.97, False),
         ([2.48e4, 5.23e2, 1.17e6], 24823.9, True),
@@ -54,11 +57,10 @@ def test_sources_that_print_alike_have_no_ties():
 
 
 def test_a_half_goes_the_way_that_is_asked():
-    three_digits = Printing(np.array(3.0), np.array(np.inf))
+    three_digits = Printing(np.array(3.0), np.array(np.inf), np.array(False))
     assert three_digits.rounded(np.array([1.235, 1.235]), np.array([1.0, 2.0])) == pytest.approx([1.23, 1.24])
 
 
 def test_groups_do_not_chain():
-    assert grouped(np.array([1.2, 1.0, np.nan, 1.1, 1.3, np.inf]), 0.1) == pytest.approx(
-        [1.2, 1.0, np.nan, 1.0, 1.2, np.inf], nan_ok=True
-    )
+    runs = np.array([1.2, 1.0, np.nan, 1.1, 1.3, np.inf]).reshape(1, 2, 1, 3)
+    assert grouped(runs, 0.1).ravel() == pytest.approx([1.2, 1.0, np.nan, 1.0, 1.2, np.inf], nan_ok=True)

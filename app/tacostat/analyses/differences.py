@@ -104,18 +104,14 @@ def tied_runs(comparison: Comparison, groups: NDArray[np.intp]) -> Floats:
         with np.errstate(all="ignore"):
             middle = np.nansum(centres, axis=1, keepdims=True) / (~np.isnan(centres)).sum(axis=1, keepdims=True)
         formats = _formats(comparison.printing, groups, losses)
-        cut = formats.coarsest(axis=1).rounded(losses, middle[..., None])
+        cut = formats.tied(losses, middle[..., None])
         if not comparison.rounding_favoured_first:
             return cut
         # Each value that the shorter format can spell moves to the end of its range that is worse for the first.
         first, second = (formats[:, [member]].errors(losses) for member in (0, 1))
         shifts = np.sign(first - second) * np.maximum(first, second)
         return np.where(shifts != 0, np.where(rounded(cut) == rounded(losses), cut + shifts, losses), cut)
-    if comparison.tolerance:
-        by_problem = losses.transpose(0, 2, 1, 3)
-        pooled = grouped(by_problem.reshape(*by_problem.shape[:2], -1), comparison.tolerance)
-        return pooled.reshape(by_problem.shape).transpose(0, 2, 1, 3)
-    return losses
+    return grouped(losses, comparison.tolerance) if comparison.tolerance else losses
 
 
 def run_gains(comparison: Comparison, pairs: Pairs, *, relative: bool = False) -> Floats:

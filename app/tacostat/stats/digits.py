@@ -22,10 +22,9 @@ ENOUGH_DIGITS = 6
 _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _MANY_SCORES = 5
-_SINGLE_BITS, _SINGLE_SHOWS = 24, 8
-_SINGLE_DIGITS = 6.5
-"""A float32 has six sure digits and a doubtful seventh. No printed format has this count, so it ties with each."""
-_NO_CHANCE_FIT = 0.01
+_DOUBLE_BITS, _SINGLE_BITS, _SINGLE_DIGITS = 53, 24, 7
+_NARROW = 4
+"""Runs that span no more steps of float32 are ranked by how its grid meets the printed one, not by their values."""
 _FIRST_VALUES = 4
 _VALUES_LOOKED_AT = 500
 _STRIDE = 37
@@ -38,6 +37,8 @@ class Printing:
 
     digits: Floats
     decimals: Floats
+    single: NDArray[np.bool_]
+    """Whether its values may have been stored as float32 before that."""
 
     @classmethod
     def of(cls, values: Floats) -> Self | None:
@@ -47,15 +48,21 @@ class Printing:
         samples = [_sample(source.ravel()) for source in values]
         digits, before_point = _digits_shown(pooled := np.concatenate(samples))
         ends = accumulate(map(len, samples), initial=0)
-        formats = [_format_of(pooled[a:b], digits[a:b], before_point[a:b]) for a, b in pairwise(ends)]
-        return None if len(set(formats)) == 1 else cls(*np.array(formats).T)
+        parts = [(pooled[a:b], digits[a:b], before_point[a:b]) for a, b in pairwise(ends)]
+        formats = [(*_format_of(*part[1:]), _may_be_single(*part)) for part in parts]
+        return None if len(set(formats)) == 1 else cls(*map(np.array, zip(*formats, strict=True)))
 
     def __getitem__(self, index: Any) -> Self:
-        return type(self)(self.digits[index], self.decimals[index])
+        return type(self)(self.digits[index], self.decimals[index], self.single[index])
 
     def coarsest(self, axis: int) -> Self:
         """The format that keeps only the digits that all the sources along an axis have."""
-        return type(self)(self.digits.min(axis=axis, keepdims=True), self.decimals.min(axis=axis, keepdims=True))
+        fields = self.digits, self.decimals, self.single
+        digits, decimals, _ = least = [field.min(axis=axis, keepdims=True) for field in fields]
+        unlike = np.any([field != low for field, low in zip(fields, least, strict=True)], axis=0)
+        # Sources that print alike are compared as they stand.
+        single = self.single.any(axis=axis, keepdims=True) & unlike.any(axis=axis, keepdims=True)
+        return type(self)(digits, decimals, single)
 
     def steps(self, values: Floats) -> Floats:
         """One unit of the last digit printed, for values of this size; 0 for an exact source."""
@@ -68,22 +75,42 @@ class Printing:
         steps = self.steps(values)
         return np.where(steps > np.abs(values) * 10.0 ** (1 - ENOUGH_DIGITS) * (1 + _SLACK), steps / 2, 0)
 
+    def storage_errors(self, values: Floats) -> Floats | float:
+        """How far float32 and its shortest spelling can have moved the values of a `single` source."""
+        if not self.single.any():
+            return 0
+        with np.errstate(all="ignore"):
+            # Not the spacing of float32 itself, by which 1e-60 would be 0.
+            return np.where(self.single, np.spacing(np.abs(values)) * 2.0 ** (_DOUBLE_BITS - _SINGLE_BITS), 0)
+
     def rounded(self, values: Floats, halves_towards: Floats) -> Floats:
         """Print the values in this format. A half may itself be rounded, so the caller says which way it goes."""
         with np.errstate(all="ignore"):
-            # A value and its float32 must not fall on two sides of a step.
-            alike = np.where(self.digits == _SINGLE_DIGITS, values.astype(np.float32), values)
-            steps = self.steps(alike)
-            printed = np.rint(alike / steps + _SLACK * np.sign(halves_towards - alike)) * steps
+            steps = self.steps(values)
+            printed = np.rint(values / steps + _SLACK * np.sign(halves_towards - values)) * steps
+            if self.single.any():
+                beyond_single = self.single & (steps <= np.abs(values) * 10.0**-_SINGLE_DIGITS)
+                printed = np.where(beyond_single, values.astype(np.float32), printed)
         return np.where(np.isfinite(printed), printed, values)
+
+    def tied(self, runs: Floats, halves_towards: Floats) -> Floats:
+        """Cut runs [group, member, problem, run] to the digits that all the members of their group print."""
+        common = self.coarsest(axis=1)
+        if common.single.any():
+            # Any cut parts some values from their float32, and with them all the runs that end at one optimum.
+            pooled = _clusters_centred(_pooled(runs), common[:, 0])
+            runs = np.where(common.single, _of_members(pooled, runs.shape), runs)
+        return common.rounded(runs, halves_towards)
 
 
 def within_rounding(x: Floats, y: Floats, of_x: Printing, of_y: Printing) -> NDArray[np.bool_]:
     """Whether the value that was printed shorter could be the other one, rounded."""
     smaller = np.minimum(np.abs(x), np.abs(y))
     steps = of_x.steps(smaller), of_y.steps(smaller)
+    stored = np.maximum(of_x.storage_errors(smaller), of_y.storage_errors(smaller))
+    unlike = (steps[0] != steps[1]) | (of_x.single != of_y.single)
     with np.errstate(all="ignore"):
-        return np.asarray((steps[0] != steps[1]) & (np.abs(x - y) <= np.maximum(*steps) * (0.5 + _SLACK)))
+        return np.asarray(unlike & (np.abs(x - y) <= np.maximum(*steps) * (0.5 + _SLACK) + stored))
 
 
 def is_noise(runs: Floats) -> NDArray[np.bool_]:
@@ -112,8 +139,12 @@ def within_tolerance(x: Floats, y: Floats, tolerance: float) -> NDArray[np.bool_
         return np.asarray(np.abs(x - y) <= tolerance * (1 + _SLACK))
 
 
-def grouped(values: Floats, tolerance: float) -> Floats:
-    """Along the last axis, from the lowest up, give the values within the tolerance of one that one's value."""
+def grouped(runs: Floats, tolerance: float) -> Floats:
+    """Group near runs [group, member, problem, run] of all members on each problem.
+
+    From the lowest up, the runs within the tolerance of one take that one's value.
+    """
+    values = _pooled(runs)
     order = np.argsort(values, axis=-1)
     rising = np.take_along_axis(values, order, axis=-1)
     for index in range(1, values.shape[-1]):
@@ -121,6 +152,35 @@ def grouped(values: Floats, tolerance: float) -> Floats:
         np.copyto(here, before, where=within_tolerance(here, before, tolerance))
     result = np.empty_like(rising)
     np.put_along_axis(result, order, rising, axis=-1)
+    return _of_members(result, runs.shape)
+
+
+def _pooled(runs: Floats) -> Floats:
+    """Lay out runs [group, member, problem, run] as [group, problem, run of any member]."""
+    return runs.swapaxes(1, 2).reshape(len(runs), runs.shape[2], -1)
+
+
+def _of_members(pooled: Floats, shape: tuple[int, ...]) -> Floats:
+    """Undo `_pooled` for runs of this shape."""
+    groups, members, problems, runs = shape
+    return pooled.reshape(groups, problems, members, runs).swapaxes(1, 2)
+
+
+def _clusters_centred(values: Floats, printing: Printing) -> Floats:
+    """Along the last axis, move each narrow cluster of values that could be one value rounded to its centre.
+
+    Wider clusters stay. Dividing them would favour one of two sources whose values lie on different grids.
+    """
+    order = np.argsort(values, axis=-1)
+    rising = np.take_along_axis(values, order, axis=-1)
+    half_steps, errors = printing.steps(rising) / 2, printing.storage_errors(rising)
+    with np.errstate(all="ignore"):
+        begins = ~(np.diff(rising, axis=-1, prepend=np.nan) <= half_steps + errors)
+        cluster = np.cumsum(begins).reshape(rising.shape) - 1
+        low, high = rising[begins][cluster], rising[np.roll(begins, -1, axis=-1)][cluster]
+        centred = np.where(high - low <= half_steps + _NARROW * errors, low + (high - low) / 2, rising)
+    result = np.empty_like(rising)
+    np.put_along_axis(result, order, centred, axis=-1)
     return result
 
 
@@ -132,15 +192,17 @@ def _is_unrounded(values: list[float]) -> bool:
     )
 
 
-def _are_single_precision(values: Floats, decimals: NDArray[np.intp]) -> bool:
-    """Tell whether each value is a float32 as far as its decimals show, and that is unlikely to be chance."""
+def _may_be_single(values: Floats, digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> bool:
+    """Tell whether a source shows enough digits for float32 to matter, and each value is one as far as they show."""
+    # Whole numbers, and their medians and quartiles, fit by their nature.
+    if (most := digits.max(initial=0)) < _SINGLE_DIGITS or not (values % 0.25).any():
+        return False
+    # Nearly every number of seven digits fits, and the few that do not must not set apart sources that print alike.
+    if most == _SINGLE_DIGITS:
+        return True
     with np.errstate(all="ignore"):
-        singles, steps = values.astype(np.float32), 10.0**-decimals
-        if not (np.abs(values - singles) <= steps * (0.5 + _SLACK)).all():
-            return False
-        # Whole numbers, and their medians and quartiles, fit by their nature.
-        chances = np.where(values % 0.25 == 0, 1, np.minimum(steps / np.spacing(np.abs(singles)), 1))
-    return bool(chances[np.unique(values, return_index=True)[1]].prod() < _NO_CHANCE_FIT)
+        steps = 10.0 ** (before_point - digits)
+        return bool((np.abs(values - values.astype(np.float32)) <= steps * (0.5 + _SLACK)).all())
 
 
 def _sample(values: Floats) -> Floats:
@@ -151,12 +213,10 @@ def _sample(values: Floats) -> Floats:
     return np.asarray(usable[:: 1 + len(usable) // _VALUES_LOOKED_AT])
 
 
-def _format_of(values: Floats, digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:
+def _format_of(digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> tuple[float, float]:
     """Infer one source's significant digits and decimals from the digits that its values show."""
     most, decimals = digits.max(initial=0), digits - before_point
     finest = decimals.max(initial=0)
-    if most >= _SINGLE_SHOWS and _are_single_precision(values, decimals):
-        return _SINGLE_DIGITS, np.inf
     if most >= DIGITS:
         return np.inf, np.inf
     # Whole numbers are counts or costs, unless only rounding to significant digits explains them, as in 2.48e+04.
