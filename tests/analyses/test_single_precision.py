@@ -114,3 +114,35 @@ def test_equal_algorithms_whose_runs_span_a_few_steps_of_float32_stay_equal(spre
     printed = np.char.mod(f"%{spelling}", runs[1]).astype(float)
     # Each problem is tested at 0.05, and more than 8 of 60 then come by chance in 0.3% of experiments.
     assert len(claims_on_runs(runs[0].astype(np.float32), printed)) <= 8
+
+
+@pytest.mark.parametrize("spelling", [".17g", ".6g"])
+@pytest.mark.parametrize("ceiling", [1, 100, 512])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_equal_algorithms_that_saturate_where_the_step_changes_stay_equal(sign, ceiling, spelling):
+    random = np.random.default_rng(0)
+    runs = sign * ceiling * (1 - random.exponential(3e-7, (2, 60, 30)))
+    runs[:, -10:] = np.pi * 10.0 ** random.integers(-3, 3, (10, 1))
+    printed = np.char.mod(f"%{spelling}", runs[1]).astype(float)
+    assert len(claims_on_runs(np.char.mod("%.6e", runs[0]).astype(float), printed)) <= 8
+    assert len(claims_on_runs(runs[0].astype(np.float32), printed)) <= 8
+
+
+def test_tying_keeps_the_order_of_runs_just_below_a_power_of_ten():
+    a = np.pi * 10.0 ** np.arange(-3, 3)[:, None] + np.zeros((6, 30))
+    b = a.copy()
+    a[0], b[0] = -100, -100 + 1e-5 * np.r_[np.linspace(0.6, 1.4, 20), np.linspace(1.7, 4.5, 10)]
+    assert "B" not in [claim["better"] for claim in claims_on_runs(np.char.mod("%.6e", a).astype(float), b)]
+
+
+def test_the_largest_float_as_a_mark_of_failure_ties_with_no_result():
+    runs = np.random.default_rng(0).uniform(1, 2, (8, 1)).repeat(12, axis=1)
+    failing = runs.copy()
+    failing[0] = np.finfo(float).max
+    assert [claim["better"] for claim in claims_on_runs(runs.astype(np.float32), failing)] == ["A"]
+
+
+def test_sums_worked_out_in_float32_tie_with_the_exact_ones():
+    terms = np.random.default_rng(0).uniform(0, 1, (40, 30))
+    single, double = ((x**2).sum(axis=1, keepdims=True).repeat(12, axis=1) for x in (terms.astype(np.float32), terms))
+    assert claims_on_runs(single, double) == []

@@ -57,7 +57,7 @@ def test_sources_that_print_alike_have_no_ties():
 
 
 def test_a_half_goes_the_way_that_is_asked():
-    three_digits = Printing(np.array(3.0), np.array(np.inf), np.array(False))
+    three_digits = Printing(np.array(3.0), np.array(np.inf), np.array(0.0))
     assert three_digits.rounded(np.array([1.235, 1.235]), np.array([1.0, 2.0])) == pytest.approx([1.23, 1.24])
 
 

@@ -23,7 +23,6 @@ from tacostat.stats.ties import Floats, Rows, rounded
 
 # Accuracies, as shares or in per cent. Smaller values would lose their digits in fixed point.
 _FIXED_FROM, _FIXED_TO = 0.01, 100
-_FLOAT32_ERROR = 2.0**-22
 
 Mask = NDArray[np.bool_]
 
@@ -305,8 +304,7 @@ class Comparison:
             return within_tolerance(x, y, self.tolerance)
         with np.errstate(all="ignore"):
             # Only values this near can be one value rounded, and they are few.
-            share, step = 10.0 ** (1 - self.printing.digits.min()), 10.0 ** -self.printing.decimals.min()
-            near = np.abs(x - y) <= np.fmax(np.abs(x) * share, step) + np.abs(x) * _FLOAT32_ERROR
+            near = np.abs(x - y) <= np.abs(x) * self.printing.widest_share + 10.0 ** -self.printing.decimals.min()
         owners = pairs[np.nonzero(near)[0]]
         near[near] = within_rounding(x[near], y[near], self.printing[owners[:, 0]], self.printing[owners[:, 1]])
         return np.asarray(near)

@@ -23,8 +23,10 @@ _NOISE_FROM, _NOISE_TO = 1e-16, 1e-12
 _SLACK = 1e-6
 _MANY_SCORES = 5
 _DOUBLE_BITS, _SINGLE_BITS, _SINGLE_DIGITS = 53, 24, 7
+_COMPUTED_STEPS = 4
+"""A result that was worked out in float32 is off by a few of its steps."""
 _NARROW = 4
-"""Runs that span no more steps of float32 are ranked by how its grid meets the printed one, not by their values."""
+"""Runs that span no more errors of float32 than this would be ranked by how its grid meets the printed one."""
 _FIRST_VALUES = 4
 _VALUES_LOOKED_AT = 500
 _STRIDE = 37
@@ -37,8 +39,8 @@ class Printing:
 
     digits: Floats
     decimals: Floats
-    single: NDArray[np.bool_]
-    """Whether its values may have been stored as float32 before that."""
+    single: Floats
+    """By how many steps of float32 its values may be off; 0 where they were never float32."""
 
     @classmethod
     def of(cls, values: Floats) -> Self | None:
@@ -49,7 +51,7 @@ class Printing:
         digits, before_point = _digits_shown(pooled := np.concatenate(samples))
         ends = accumulate(map(len, samples), initial=0)
         parts = [(pooled[a:b], digits[a:b], before_point[a:b]) for a, b in pairwise(ends)]
-        formats = [(*_format_of(*part[1:]), _may_be_single(*part)) for part in parts]
+        formats = [(*_format_of(*part[1:]), _single_steps(*part)) for part in parts]
         return None if len(set(formats)) == 1 else cls(*map(np.array, zip(*formats, strict=True)))
 
     def __getitem__(self, index: Any) -> Self:
@@ -61,8 +63,13 @@ class Printing:
         digits, decimals, _ = least = [field.min(axis=axis, keepdims=True) for field in fields]
         unlike = np.any([field != low for field, low in zip(fields, least, strict=True)], axis=0)
         # Sources that print alike are compared as they stand.
-        single = self.single.any(axis=axis, keepdims=True) & unlike.any(axis=axis, keepdims=True)
+        single = self.single.max(axis=axis, keepdims=True) * unlike.any(axis=axis, keepdims=True)
         return type(self)(digits, decimals, single)
+
+    @property
+    def widest_share(self) -> float:
+        """Bound the share of a value by which significant digits and float32 can part two sources."""
+        return float(10.0 ** (1 - self.digits.min()) + self.single.max() * 2.0 ** (2 - _SINGLE_BITS))
 
     def steps(self, values: Floats) -> Floats:
         """One unit of the last digit printed, for values of this size; 0 for an exact source."""
@@ -76,12 +83,12 @@ class Printing:
         return np.where(steps > np.abs(values) * 10.0 ** (1 - ENOUGH_DIGITS) * (1 + _SLACK), steps / 2, 0)
 
     def storage_errors(self, values: Floats) -> Floats | float:
-        """How far float32 and its shortest spelling can have moved the values of a `single` source."""
+        """How far float32 can have moved values of this size."""
         if not self.single.any():
             return 0
         with np.errstate(all="ignore"):
-            # Not the spacing of float32 itself, by which 1e-60 would be 0.
-            return np.where(self.single, np.spacing(np.abs(values)) * 2.0 ** (_DOUBLE_BITS - _SINGLE_BITS), 0)
+            # By the spacing of float32 itself 1e-60 would be 0, and the largest float has none unless it is halved.
+            return np.asarray(self.single * np.spacing(np.abs(values) / 2) * 2.0 ** (1 + _DOUBLE_BITS - _SINGLE_BITS))
 
     def rounded(self, values: Floats, halves_towards: Floats) -> Floats:
         """Print the values in this format. A half may itself be rounded, so the caller says which way it goes."""
@@ -89,7 +96,7 @@ class Printing:
             steps = self.steps(values)
             printed = np.rint(values / steps + _SLACK * np.sign(halves_towards - values)) * steps
             if self.single.any():
-                beyond_single = self.single & (steps <= np.abs(values) * 10.0**-_SINGLE_DIGITS)
+                beyond_single = (self.single > 0) & (steps <= np.abs(values) * 10.0**-_SINGLE_DIGITS)
                 printed = np.where(beyond_single, values.astype(np.float32), printed)
         return np.where(np.isfinite(printed), printed, values)
 
@@ -178,7 +185,9 @@ def _clusters_centred(values: Floats, printing: Printing) -> Floats:
         begins = ~(np.diff(rising, axis=-1, prepend=np.nan) <= half_steps + errors)
         cluster = np.cumsum(begins).reshape(rising.shape) - 1
         low, high = rising[begins][cluster], rising[np.roll(begins, -1, axis=-1)][cluster]
-        centred = np.where(high - low <= half_steps + _NARROW * errors, low + (high - low) / 2, rising)
+        # Steps change at powers of 2 and 10. With a limit for each value, a part would move past the rest.
+        limits = np.maximum.reduceat((half_steps + _NARROW * errors).ravel(), np.flatnonzero(begins))[cluster]
+        centred = np.where(high - low <= limits, low + (high - low) / 2, rising)
     result = np.empty_like(rising)
     np.put_along_axis(result, order, centred, axis=-1)
     return result
@@ -192,17 +201,17 @@ def _is_unrounded(values: list[float]) -> bool:
     )
 
 
-def _may_be_single(values: Floats, digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> bool:
-    """Tell whether a source shows enough digits for float32 to matter, and each value is one as far as they show."""
+def _single_steps(values: Floats, digits: NDArray[np.intp], before_point: NDArray[np.intp]) -> float:
+    """Give the steps of float32 to allow a source, if each of its values is one as far as its digits show."""
     # Whole numbers, and their medians and quartiles, fit by their nature.
     if (most := digits.max(initial=0)) < _SINGLE_DIGITS or not (values % 0.25).any():
-        return False
-    # Nearly every number of seven digits fits, and the few that do not must not set apart sources that print alike.
+        return 0.0
+    # Nearly any number of seven digits fits, so these are allowed only what the shortest spelling of a float32 needs.
     if most == _SINGLE_DIGITS:
-        return True
+        return 1.0
     with np.errstate(all="ignore"):
-        steps = 10.0 ** (before_point - digits)
-        return bool((np.abs(values - values.astype(np.float32)) <= steps * (0.5 + _SLACK)).all())
+        fits = np.abs(values - values.astype(np.float32)) <= 10.0 ** (before_point - digits) * (0.5 + _SLACK)
+    return float(_COMPUTED_STEPS * fits.all())
 
 
 def _sample(values: Floats) -> Floats:
