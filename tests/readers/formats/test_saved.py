@@ -22,3 +22,13 @@ def test_only_an_apostrophe_that_guards_a_formula_is_dropped(written, name):
 
 def test_a_download_with_only_empty_rows_has_no_results():
     assert not known({"saved.csv": f"{HEADER},,,,\n,,,,\n"})
+
+
+@pytest.mark.parametrize("total", ["Total,,,,1.25", ",Mean,,,0.625", ",,,,1.25", "Total,,merit,max,1.25"])
+def test_an_added_total_is_left_out_with_a_note(total):
+    found = known({"saved.csv": f"{HEADER}Mean,iris,merit,max,0.5\nMean,total,merit,max,0.75\n{total}\n"})
+    assert {name: finals(results) for name, results in found.items()} == {
+        "Mean": {"iris|merit": [0.5], "total|merit": [0.75]}
+    }
+    assert found["Mean"].directions == {"merit": "max"}
+    assert found["Mean"].notes == ("saved.csv: left out, as these sum up the other results: row 4.",)

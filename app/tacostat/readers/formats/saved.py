@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from tacostat.readers.cells import Cells
 from tacostat.readers.containers.grid import Codes, Floats, Grid
 from tacostat.readers.formats.known import Known
+from tacostat.readers.messages import some
+from tacostat.readers.vocabulary import is_summary
 from tacostat.results import Curves, Design, Direction, Reference, Results, Slice, from_curves, merge
 from tacostat.results.long_table import CURVE_KINDS, HEADERS, OWN_HEADER, RUN_HEADERS, SUCCESS
 from tacostat.results.model import MilestoneUnit
@@ -38,7 +40,8 @@ def _of_grid(grid: Grid) -> Results | None:
         return None
     try:
         table = _Table(grid, header)
-        return _results(table) if table.size and header[:2] == ["algorithm", "problem"] else None
+        notes = table.drop_totals()
+        return _results(table).with_notes(*notes) if table.size and header[:2] == ["algorithm", "problem"] else None
     except ValueError:
         return None
 
@@ -48,7 +51,23 @@ class _Table:
 
     def __init__(self, grid: Grid, header: list[str]) -> None:
         self._body = Cells.of(replace(grid, numbers=grid.numbers.copy()), "point").take(slice(1, None))
-        self.header, self.size = header, len(self._body)
+        self.header = header
+
+    @property
+    def size(self) -> int:
+        return len(self._body)
+
+    def drop_totals(self) -> list[str]:
+        """Leave out added rows that lack one name, and whose other is blank or such as `Total`. Return the notes."""
+        both = self.labels("algorithm"), self.labels("problem")
+        blank = [np.array([not name for name in names])[codes] for names, codes in both]
+        sums = [np.array([not name or is_summary(name) for name in names], dtype=bool)[codes] for names, codes in both]
+        totals = np.any(blank, axis=0) & np.all(sums, axis=0)
+        if not totals.any():
+            return []
+        rows = some(f"row {row}" for row in self._body.rows[totals].tolist())
+        self._body = self._body.where(~totals)
+        return [f"{self._body.origin}: left out, as these sum up the other results: {rows}."]
 
     def labels(self, name: str) -> tuple[tuple[str, ...], Codes]:
         if name not in self.header:
