@@ -162,6 +162,23 @@ def test_of_two_algorithms_that_fail_the_one_that_fails_less_often_wins():
     assert list(table_of(report, "failures").data[1]) == [200, 300, 0, 12, 12]
 
 
+@pytest.mark.parametrize("by_status", [True, False])
+@pytest.mark.parametrize("tolerance", [0, 0.1])
+def test_no_algorithm_is_best_where_all_failed(by_status, tolerance):
+    def failing(problems):
+        values, failed = np.arange(1.0, 19).reshape(2, 3, 3), np.zeros((2, 3, 3), dtype=bool)
+        failed[:, :problems] = True
+        if by_status:
+            return with_statuses(results_of(values), np.where(failed, "timeout", "").ravel())
+        return results_of(np.where(failed, np.inf, values))
+
+    assert table_of(report_of("mean", failing(1), tolerance=tolerance), "mean").data[-1] == [2, 0]
+    for report in ("mean", "summary", "runs"):
+        marks = table_of(report_of(report, failing(1), tolerance=tolerance), report).marks
+        assert [list(row) for row in marks[:2]] == [[None, None], ["best", None]]
+    assert "none is best anywhere" in findings(report_of("mean", failing(3), tolerance=tolerance))
+
+
 def test_curves_are_compared_at_any_milestone():
     steps = np.arange(1.0, 1001)
     curves = Curves.of([steps, steps], [1 / steps, 2 / steps])

@@ -324,8 +324,10 @@ class Comparison:
 
     @cached_property
     def best(self) -> Mask:
-        """The algorithms that no other beats on each problem."""
+        """The algorithms that no other beats on each problem, and none where all failed outright."""
         best = is_best(np.where(np.isnan(self.losses), np.inf, self._order)) & ~np.isnan(self.losses)
+        if np.isinf(self.losses).any():
+            best &= self.all_failure_rates[self.kept] < 1
         problems, ahead, behind = self.close_calls.T
         beside_best = best[problems, ahead]
         best[problems[beside_best], behind[beside_best]] = True

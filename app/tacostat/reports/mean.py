@@ -18,8 +18,9 @@ from tacostat.stats.ties import Floats
 def build(study: Study, options: EveryMilestoneOptions) -> Body:
     """Each algorithm's mean on each problem, with the best of each row marked and counted in `Best`.
 
-    Tied algorithms all count as best. With several milestones there is a table for each, and one of the counts.
-    Where the data has best-known values, it gives the gap to them in per cent, and how many were matched or improved.
+    Tied algorithms all count as best, unless all failed. With several milestones there is a table for each, and one of
+    the counts. Where the data has best-known values, it gives the gap to them in per cent, and how many were matched
+    or improved.
     """
     body = Body()
     for scope, comparisons in by_milestone(study.comparisons(algorithms=1, problems=0)):
@@ -67,6 +68,8 @@ def _finding(comparison: Comparison) -> str:
     if not comparison.problems:
         return "No problem has a value for every algorithm, so none is best anywhere."
     counts = _best_counts(comparison)
+    if not counts.any():
+        return "Every algorithm failed on every problem, so none is best anywhere."
     leaders = [name for name, count in zip(names, counts, strict=True) if count == counts.max()]
     verb = "has" if len(leaders) == 1 else "each have"
     ties = ", counting ties" if counts.sum() > len(comparison.problems) else ""
