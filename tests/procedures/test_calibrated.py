@@ -11,6 +11,8 @@ from tests.procedures.asking import ask
 from tests.reports.awkward_results import results_of
 from tests.support import report_of, table_of
 
+FIRST = np.eye(1, 20)
+
 
 def rates(test, draw, trials=100):
     """The shares of data sets that the textbook p-value rejects, and that the conclusion does."""
@@ -140,3 +142,45 @@ def test_the_published_standard_error_changes_the_numbers_but_not_the_conclusion
 def test_a_table_too_large_to_simulate_is_refused(test):
     with pytest.raises(InputError, match="Merge the rarest"):
         ask(test, table=[[10**9, 10**9, 1]] * 8)
+
+
+@pytest.mark.parametrize(
+    ("test", "draw"),
+    [
+        ("independent-t", lambda rng, lead: {"x": rng.normal(lead, 5, 10), "y": rng.normal(0, 1, 51)}),
+        ("one-way-anova", lambda rng, lead: {"groups": rng.normal(0, [10, *[1] * 19], (12, 20)).T + lead * FIRST.T}),
+        (
+            "repeated-measures-anova",
+            lambda rng, lead: {"matrix": rng.normal(0, [10, *[1] * 19], (12, 20)) + lead * FIRST},
+        ),
+    ],
+)
+def test_unequal_variances_are_not_taken_for_unequal_means(test, draw):
+    textbook, calibrated = rates(test, lambda rng: draw(rng, 0), 300)
+    assert textbook > 0.15
+    assert calibrated < 0.08
+    assert rates(test, lambda rng: draw(rng, 15), 20)[1] > 0.8
+
+
+@pytest.mark.parametrize("alternative", ["two-sided", "less", "greater"])
+@pytest.mark.parametrize("x", [[2, 19, 31, 44], [12.4, 12.5, 12.6]], ids=["Welch's is larger", "Student's is larger"])
+def test_students_test_concludes_on_the_larger_of_scipys_two_p_values(x, alternative):
+    y = [10, 11, 12, 9, 10, 13, 11, 12]
+    student, welch = (stats.ttest_ind(x, y, equal_var=equal, alternative=alternative).pvalue for equal in (True, False))
+    found = ask("independent-t", x=x, y=y, alternative=alternative)
+    assert (found["p_value"], found["calibrated_p_value"]) == pytest.approx((student, max(student, welch)))
+
+
+def test_students_test_names_no_winner_that_welchs_does_not():
+    found = ask("independent-t", x=[2, 19, 31, 44], y=[10, 11, 12, 9] * 5, direction="min")
+    assert found["p_value"] < 0.01
+    assert found["claims"] == []
+
+
+def test_the_parametric_report_gives_the_single_anovas_calibrated_p_value():
+    matrix = np.random.default_rng(2).normal(50, [8, 1, 1], (12, 3))
+    report = report_of("parametric", results_of(matrix.T[:, :, None]), differences="absolute")
+    found = ask("repeated-measures-anova", matrix=matrix.tolist())
+    assert [row[-1] for row in table_of(report, "anova").data] == pytest.approx(
+        [found["p_value"], found["calibrated_p_value"]]
+    )

@@ -59,6 +59,22 @@ def one_way_anovas(groups: Moments) -> FTest:
     return FTest(statistic, special.fdtrc(k - 1, total - k, statistic), np.asarray(k - 1), np.asarray(total - k))
 
 
+def unequal_variances_p_value(groups: Moments) -> float:
+    """Test the means by Brown and Forsythe's (1974) F, with Mehrotra's (1997) degrees of freedom.
+
+    Unlike Welch's F, it takes a constant group. A group of one gets the largest variance of the others.
+    """
+    count, largest = groups.count, np.nanmax(groups.deviation)
+    unit, shares = binary_unit(largest), count / count.sum()
+    variances = np.square(np.where(count > 1, groups.deviation, largest) / unit)
+    means = groups.mean / unit - groups.mean[0] / unit
+    parts = (1 - shares) * variances
+    df = parts.sum() ** 2 / ((1 - 2 * shares) @ variances**2 + (shares @ variances) ** 2)
+    df2 = parts.sum() ** 2 / (parts**2 / np.maximum(count - 1, 1)).sum()
+    with np.errstate(over="ignore"):
+        return float(special.fdtrc(df, df2, count @ np.square(means - shares @ means) / parts.sum()))
+
+
 def repeated_measures_anova(matrix: Floats) -> RepeatedMeasures:
     """F for the columns, with rows as blocks."""
     n, k = matrix.shape

@@ -9,8 +9,9 @@ from tacostat.procedures import examples
 from tacostat.procedures.declaration import Family, Hypotheses, Procedure, ProcedureResult, RunContext
 from tacostat.procedures.phrases import BLOCKS, INDEPENDENT
 from tacostat.procedures.requests import Alternative, Groups, Matrix, SidedDifferences, TwoLocations
-from tacostat.procedures.result_builders import chi_square, f_test, for_each_alternative, with_sides
+from tacostat.procedures.result_builders import chi_square, f_test, for_each_alternative, with_calibrated, with_sides
 from tacostat.stats import anova, parametric, variance
+from tacostat.stats.moments import Moments
 
 _MEANS = Hypotheses(
     "the mean of {x} equals that of {y}",
@@ -20,6 +21,8 @@ _MEANS = Hypotheses(
 )
 _ALL_MEANS = Hypotheses("all means are equal", "the means are not all equal")
 _VARIANCES = Hypotheses("all groups have the same variance", "the groups' variances are not all equal")
+_ONE_VARIANCE = "The textbook p-value also needs them to have one variance."
+_LARGER = "allows for unequal variances: it is the larger of this p-value and that of {}"
 
 
 class LeveneRequest(Groups):
@@ -37,13 +40,33 @@ def _paired(request: SidedDifferences, _: RunContext) -> ProcedureResult:
     return _t_test(lambda side: parametric.paired_t(differences, alternative=side), request.alternative)
 
 
-def _independent(request: TwoLocations, _: RunContext, *, pooled: bool) -> ProcedureResult:
+def _independent(request: TwoLocations, *, pooled: bool) -> ProcedureResult:
     run = partial(parametric.independent_t, request.x, request.y, pooled=pooled)
     return _t_test(lambda side: run(alternative=side), request.alternative)
 
 
+def _student(request: TwoLocations, _: RunContext) -> ProcedureResult:
+    student, welch = (_independent(request, pooled=pooled) for pooled in (True, False))
+    p_values = {side: max(p_value, welch.p_values[side]) for side, p_value in student.p_values.items()}
+    return with_calibrated(student, p_values, _LARGER.format("Welch's t test"))
+
+
 def _f(test: anova.FTest | anova.RepeatedMeasures) -> ProcedureResult:
     return f_test(test.statistic, test.p_value, test.df, test.df2)
+
+
+def _one_way(request: Groups, _: RunContext) -> ProcedureResult:
+    test = anova.one_way_anova(request.groups)
+    p_value = max(float(test.p_value), anova.unequal_variances_p_value(Moments.of_groups(request.groups)))
+    name = "Brown and Forsythe's test of means, with Mehrotra's degrees of freedom"
+    return with_calibrated(_f(test), p_value, _LARGER.format(name))
+
+
+def _repeated_measures(request: Matrix, _: RunContext) -> ProcedureResult:
+    test = anova.repeated_measures_anova(request.matrix)
+    if test.df == 1:  # One pair of columns has one variance.
+        return _f(test)
+    return with_calibrated(_f(test), test.corrected_p_value, "has Greenhouse and Geisser's correction for sphericity")
 
 
 _declare = partial(Procedure, sources=["sheskin2011"], example=examples.OPTIMISERS)
@@ -73,7 +96,7 @@ FAMILY = Family(
             title="Welch t test",
             question="Do two independent samples have the same mean?",
             request=TwoLocations,
-            run=partial(_independent, pooled=False),
+            run=lambda request, _: _independent(request, pooled=False),
             statistic="t",
             definition="t is the difference of the means, which is the estimate, over a standard error from each "
             "sample's own variance.",
@@ -86,36 +109,36 @@ FAMILY = Family(
             title="Student t test",
             question="Do two samples of equal variance have the same mean?",
             request=TwoLocations,
-            run=partial(_independent, pooled=True),
+            run=_student,
             statistic="t",
             definition="t is the difference of the means, which is the estimate, over a standard error from the "
             "pooled variance.",
             hypotheses=_MEANS,
-            assumptions=f"Both populations are normal, with one variance. {INDEPENDENT}",
+            assumptions=f"Both populations are normal. {_ONE_VARIANCE} {INDEPENDENT}",
         ),
         _declare(
             id="one-way-anova",
             title="One-way analysis of variance",
             question="Do several independent samples have the same mean?",
             request=Groups,
-            run=lambda request, _: _f(anova.one_way_anova(request.groups)),
+            run=_one_way,
             statistic="F",
             definition="F is the variance between the groups over that within them.",
             hypotheses=_ALL_MEANS,
-            assumptions=f"All populations are normal, with one variance. {INDEPENDENT}",
+            assumptions=f"All populations are normal. {_ONE_VARIANCE} {INDEPENDENT}",
         ),
         _declare(
             id="repeated-measures-anova",
             title="Repeated-measures analysis of variance",
             question="Do several algorithms have the same mean over the same problems?",
             request=Matrix,
-            run=lambda request, _: _f(anova.repeated_measures_anova(request.matrix)),
+            run=_repeated_measures,
             tests_any_difference=True,
             statistic="F",
             definition="F is the variance between the columns over what rows and columns leave unexplained.",
             hypotheses=_ALL_MEANS,
-            assumptions="The errors are normal, and the difference of any two columns has the same variance: no "
-            f"correction for sphericity is made. {BLOCKS}",
+            assumptions="The errors are normal. The textbook p-value also needs the difference of any two columns to "
+            f"have the same variance. {BLOCKS}",
             example=examples.CLASSIFIERS,
         ),
         _declare(
