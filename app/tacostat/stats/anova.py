@@ -21,6 +21,12 @@ class FTest:
 
 
 @dataclass(frozen=True, slots=True)
+class OneWay(FTest):
+    corrected_p_value: float
+    """With allowance for unequal variances."""
+
+
+@dataclass(frozen=True, slots=True)
 class RepeatedMeasures:
     statistic: float
     p_value: float
@@ -32,13 +38,13 @@ class RepeatedMeasures:
     """With both degrees of freedom multiplied by epsilon."""
 
 
-def one_way_anova(groups: Sequence[Floats]) -> FTest:
+def one_way_anova(groups: Sequence[Floats]) -> OneWay:
     moments = Moments.of_groups(groups)
     if not (moments.deviation[moments.count > 1] != 0).any():
         raise InputError("The analysis of variance needs at least one group whose values are not all equal.")
     test = one_way_anovas(moments)
     require_finite(test.statistic)
-    return test
+    return OneWay(test.statistic, test.p_value, test.df, test.df2, unequal_variances_p_value(moments))
 
 
 def one_way_anovas(groups: Moments) -> FTest:

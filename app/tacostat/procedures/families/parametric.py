@@ -11,7 +11,6 @@ from tacostat.procedures.phrases import BLOCKS, INDEPENDENT
 from tacostat.procedures.requests import Alternative, Groups, Matrix, SidedDifferences, TwoLocations
 from tacostat.procedures.result_builders import chi_square, f_test, for_each_alternative, with_calibrated, with_sides
 from tacostat.stats import anova, parametric, variance
-from tacostat.stats.moments import Moments
 
 _MEANS = Hypotheses(
     "the mean of {x} equals that of {y}",
@@ -57,7 +56,7 @@ def _f(test: anova.FTest | anova.RepeatedMeasures) -> ProcedureResult:
 
 def _one_way(request: Groups, _: RunContext) -> ProcedureResult:
     test = anova.one_way_anova(request.groups)
-    p_value = max(float(test.p_value), anova.unequal_variances_p_value(Moments.of_groups(request.groups)))
+    p_value = max(float(test.p_value), test.corrected_p_value)
     name = "Brown and Forsythe's test of means, with Mehrotra's degrees of freedom"
     return with_calibrated(_f(test), p_value, _LARGER.format(name))
 
