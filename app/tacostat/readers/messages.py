@@ -9,6 +9,7 @@ EXPECTED = (
     'A table of results has a header row, then for example a column "alg" and one column per problem, '
     'or the columns "algorithm", "problem" and "value". Help has a template of each layout.'
 )
+SUMS_UP = "these sum up the other results"
 
 
 class NoTableError(InputError):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tacostat.readers.cells import Cells
 from tacostat.readers.containers.grid import Codes, Floats, Grid
 from tacostat.readers.formats.known import Known
-from tacostat.readers.messages import some
+from tacostat.readers.messages import SUMS_UP, some
 from tacostat.readers.vocabulary import is_summary
 from tacostat.results import Curves, Design, Direction, Reference, Results, Slice, from_curves, merge
 from tacostat.results.long_table import CURVE_KINDS, HEADERS, OWN_HEADER, RUN_HEADERS, SUCCESS
@@ -38,10 +38,12 @@ def _of_grid(grid: Grid) -> Results | None:
     header = grid.texts_at(0)
     if header != [*(name for name in HEADERS if name in header), "value"] or OWN_HEADER not in header:
         return None
+    if header[:2] != ["algorithm", "problem"]:
+        return None
     try:
         table = _Table(grid, header)
         notes = table.drop_totals()
-        return _results(table).with_notes(*notes) if table.size and header[:2] == ["algorithm", "problem"] else None
+        return _results(table).with_notes(*notes) if table.size else None
     except ValueError:
         return None
 
@@ -52,6 +54,7 @@ class _Table:
     def __init__(self, grid: Grid, header: list[str]) -> None:
         self._body = Cells.of(replace(grid, numbers=grid.numbers.copy()), "point").take(slice(1, None))
         self.header = header
+        self._labels: dict[str, tuple[tuple[str, ...], Codes]] = {}
 
     @property
     def size(self) -> int:
@@ -60,20 +63,24 @@ class _Table:
     def drop_totals(self) -> list[str]:
         """Leave out added rows that lack one name, and whose other is blank or such as `Total`. Return the notes."""
         both = self.labels("algorithm"), self.labels("problem")
+        if not any("" in names for names, _ in both):
+            return []
         blank = [np.array([not name for name in names])[codes] for names, codes in both]
         sums = [np.array([not name or is_summary(name) for name in names], dtype=bool)[codes] for names, codes in both]
         totals = np.any(blank, axis=0) & np.all(sums, axis=0)
         if not totals.any():
             return []
         rows = some(f"row {row}" for row in self._body.rows[totals].tolist())
-        self._body = self._body.where(~totals)
-        return [f"{self._body.origin}: left out, as these sum up the other results: {rows}."]
+        self._body, self._labels = self._body.where(~totals), {}
+        return [f"{self._body.origin}: left out, as {SUMS_UP}: {rows}."]
 
     def labels(self, name: str) -> tuple[tuple[str, ...], Codes]:
         if name not in self.header:
             return ("",), np.zeros(self.size, dtype=np.int32)
-        labels = self._body.labels(self.header.index(name))
-        return tuple(labels.names), labels.codes
+        if name not in self._labels:
+            labels = self._body.labels(self.header.index(name))
+            self._labels[name] = tuple(labels.names), labels.codes
+        return self._labels[name]
 
     def words(self, name: str, meaning: Callable[[str], Word]) -> tuple[list[Word], Codes]:
         names, codes = self.labels(name)

@@ -8,10 +8,9 @@ import numpy as np
 from tacostat.errors import Choice
 from tacostat.readers.infer.draft import BY_USER, NAME_ROLES, RUN_ROLES, SLICE_ROLES, Draft, Facet, NothingLeftError
 from tacostat.readers.infer.labels import TACOLAB
-from tacostat.readers.infer.rows import SUMS_UP
 from tacostat.readers.infer.totals import derived_columns, find_total, is_statistic_of, unlike_the_rest
 from tacostat.readers.infer.trends import SAMPLED_ROWS
-from tacostat.readers.messages import quoted, some
+from tacostat.readers.messages import SUMS_UP, quoted, some
 from tacostat.readers.vocabulary import (
     are_functions,
     budget_in,

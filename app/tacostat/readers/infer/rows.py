@@ -6,7 +6,7 @@ from tacostat.readers.cells import NUMBER, count_in_rows
 from tacostat.readers.containers.grid import Indices, Mask
 from tacostat.readers.infer.draft import NAME_ROLES, RUN_ROLES, Draft, Facet
 from tacostat.readers.infer.totals import count_before_extremes, find_total
-from tacostat.readers.messages import some
+from tacostat.readers.messages import SUMS_UP, some
 from tacostat.readers.plan import LeftOut
 from tacostat.readers.vocabulary import is_size_header, is_summary, statistic_of
 from tacostat.results.codes import compact
@@ -14,7 +14,6 @@ from tacostat.results.codes import compact
 _LONGEST_TYPED = 20_000
 """Rows past which a table was written by a program, which adds no totals."""
 UNLABELLED = "unlabelled rows"
-SUMS_UP = "these sum up the other results"
 
 
 def _label_columns(draft: Draft) -> list[Facet]:
