@@ -105,8 +105,9 @@ class Printing:
         common = self.coarsest(axis=1)
         if common.single.any():
             # Any cut parts some values from their float32, and with them all the runs that end at one optimum.
-            pooled = _clusters_centred(_pooled(runs), common[:, 0])
-            runs = np.where(common.single, _of_members(pooled, runs.shape), runs)
+            rising, order = _pooled(runs)
+            centred = _clusters_centred(rising, common[:, 0])
+            runs = np.where(common.single, _of_members(centred, order, runs.shape), runs)
         return common.rounded(runs, halves_towards)
 
 
@@ -151,35 +152,33 @@ def grouped(runs: Floats, tolerance: float) -> Floats:
 
     From the lowest up, the runs within the tolerance of one take that one's value.
     """
-    values = _pooled(runs)
-    order = np.argsort(values, axis=-1)
-    rising = np.take_along_axis(values, order, axis=-1)
-    for index in range(1, values.shape[-1]):
+    rising, order = _pooled(runs)
+    for index in range(1, rising.shape[-1]):
         before, here = rising[..., index - 1], rising[..., index]
         np.copyto(here, before, where=within_tolerance(here, before, tolerance))
-    result = np.empty_like(rising)
-    np.put_along_axis(result, order, rising, axis=-1)
-    return _of_members(result, runs.shape)
+    return _of_members(rising, order, runs.shape)
 
 
-def _pooled(runs: Floats) -> Floats:
-    """Lay out runs [group, member, problem, run] as [group, problem, run of any member]."""
-    return runs.swapaxes(1, 2).reshape(len(runs), runs.shape[2], -1)
+def _pooled(runs: Floats) -> tuple[Floats, NDArray[np.intp]]:
+    """Sort runs [group, member, problem, run] into [group, problem, run of any member], and give their order."""
+    values = runs.swapaxes(1, 2).reshape(len(runs), runs.shape[2], -1)
+    order = np.argsort(values, axis=-1)
+    return np.take_along_axis(values, order, axis=-1), order
 
 
-def _of_members(pooled: Floats, shape: tuple[int, ...]) -> Floats:
+def _of_members(rising: Floats, order: NDArray[np.intp], shape: tuple[int, ...]) -> Floats:
     """Undo `_pooled` for runs of this shape."""
     groups, members, problems, runs = shape
-    return pooled.reshape(groups, problems, members, runs).swapaxes(1, 2)
+    values = np.empty_like(rising)
+    np.put_along_axis(values, order, rising, axis=-1)
+    return values.reshape(groups, problems, members, runs).swapaxes(1, 2)
 
 
-def _clusters_centred(values: Floats, printing: Printing) -> Floats:
-    """Along the last axis, move each narrow cluster of values that could be one value rounded to its centre.
+def _clusters_centred(rising: Floats, printing: Printing) -> Floats:
+    """Along the sorted last axis, move each narrow cluster of values that could be one value rounded to its centre.
 
     Wider clusters stay. Dividing them would favour one of two sources whose values lie on different grids.
     """
-    order = np.argsort(values, axis=-1)
-    rising = np.take_along_axis(values, order, axis=-1)
     half_steps, errors = printing.steps(rising) / 2, printing.storage_errors(rising)
     with np.errstate(all="ignore"):
         begins = ~(np.diff(rising, axis=-1, prepend=np.nan) <= half_steps + errors)
@@ -187,10 +186,7 @@ def _clusters_centred(values: Floats, printing: Printing) -> Floats:
         low, high = rising[begins][cluster], rising[np.roll(begins, -1, axis=-1)][cluster]
         # Steps change at powers of 2 and 10. With a limit for each value, a part would move past the rest.
         limits = np.maximum.reduceat((half_steps + _NARROW * errors).ravel(), np.flatnonzero(begins))[cluster]
-        centred = np.where(high - low <= limits, low + (high - low) / 2, rising)
-    result = np.empty_like(rising)
-    np.put_along_axis(result, order, centred, axis=-1)
-    return result
+        return np.where(high - low <= limits, low + (high - low) / 2, rising)
 
 
 def _is_unrounded(values: list[float]) -> bool:
